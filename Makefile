@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0
+VERSION := 0.1.0
+
+CLANG ?= clang
+BPFTOOL ?= $(shell PATH="$$PATH:/usr/sbin:/sbin" command -v bpftool || echo bpftool)
+CFLAGS ?= -O2 -g
+JOBS := $(shell nproc)
+
+WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter
+LIBRARIES := libbpf json-c libmnl
+LOADER_FLAGS = -std=gnu11 $(WARNINGS) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+	-Iinclude -Iloader -isystem build/bpf $(shell pkg-config --cflags $(LIBRARIES))
+LOADER_LIBS = $(shell pkg-config --libs $(LIBRARIES))
+BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g $(WARNINGS) -D__TARGET_ARCH_x86 -D__x86_64__ -Iinclude \
+	-idirafter /usr/include/x86_64-linux-gnu
+
+SOURCES := $(wildcard loader/*.c loader/*/*.c)
+OBJECTS := $(SOURCES:%.c=build/%.o)
+BPF_SOURCES := $(wildcard bpf/*.bpf.c)
+SKELETONS := $(BPF_SOURCES:%.bpf.c=build/%.skel.h)
+
+ifeq ($(V),1)
+say := @:
+else
+Q := @
+say := @printf '  %-6s %s\n'
+MAKEFLAGS += --no-print-directory
+endif
+
+.PHONY: all demo test clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: build/rdmalife
+
+build/rdmalife: $(OBJECTS)
+	$(say) LD $@
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LOADER_LIBS)
+
+build/loader/%.o: loader/%.c Makefile | $(SKELETONS)
+	$(say) CC $<
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) $(LOADER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MD -MP -c -o $@ $<
+
+build/tools-found:
+	$(Q)pkg-config --exists $(LIBRARIES) && command -v $(CLANG) >/dev/null && \
+		command -v $(BPFTOOL) >/dev/null || { echo "clang, bpftool and the headers of" \
+		"$(LIBRARIES) are needed; on Debian, run scripts/deps build" >&2; exit 1; }
+	$(Q)mkdir -p build/bpf && touch $@
+
+# The linker step drops the DWARF and keeps the BTF.
+build/bpf/%.bpf.o: bpf/%.bpf.c $(wildcard bpf/*.h include/*.h) Makefile | build/tools-found
+	$(say) BPF $<
+	$(Q)$(CLANG) $(BPF_FLAGS) -c -o $@.full $<
+	$(Q)$(BPFTOOL) gen object $@ $@.full
+
+build/bpf/%.skel.h: build/bpf/%.bpf.o
+	$(Q)$(BPFTOOL) gen skeleton $< >$@
+
+demo:
+	$(Q)scripts/deps guest
+	$(Q)$(MAKE) -j$(JOBS) all
+	$(Q)scripts/demo
+
+test:
+	$(Q)scripts/deps test
+	$(Q)$(MAKE) -j$(JOBS) all test-programs lint
+	$(Q)tests/run
+
+clean:
+	rm -rf build
+
+-include tests/Makefile.inc
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Probes in rdma_cm. */
+#include "probe.h"
+
+static __always_inline bool looks_alive(const struct hit *hit)
+{
+	/* _destroy_id() waits for the count to reach zero. */
+	return READ(hit->address, rdma_id_private, refcount.refs.counter) > 0 &&
+	       is_list(hit->address + OFFSET(rdma_id_private, mc_list));
+}
+
+static __always_inline __u64 name_of(const struct hit *hit)
+{
+	return 0;
+}
+
+static __always_inline __u64 code_of(const struct hit *hit)
+{
+	return (__u64)READ(hit->address, rdma_cm_id, event_handler);
+}
+
+static __always_inline bool still_referenced(const struct hit *hit)
+{
+	return false;
+}
+
+/* A listener's children are made by a worker, but belong to whoever listens. */
+static __always_inline __u32 created_id(struct hit *hit)
+{
+	hit->parent = ARG(5);
+	return 0;
+}
+
+/* Handlers run under the mutex that rdma_destroy_id() is about to take. */
+static __always_inline __u32 handler_lock(const struct hit *hit)
+{
+	__u64 owner = READ(hit->address, rdma_id_private, handler_mutex.owner.counter);
+
+	return (owner & ~MUTEX_FLAGS) == bpf_get_current_task() ? FACT_OWN_HANDLER : 0;
+}
+
+/*
+ * A bind sets the state first and the bind list last, and a listen reads the list if reuseaddr is
+ * set. A wildcard listener's children have no list either, but never have reuseaddr.
+ */
+static __always_inline __u32 unfinished_bind(const struct hit *hit)
+{
+	if (READ(hit->address, rdma_id_private, reuseaddr) &&
+	    READ(hit->address, rdma_id_private, state) ==
+		    bpf_core_enum_value(enum rdma_cm_state, RDMA_CM_ADDR_BOUND) &&
+	    !READ(hit->address, rdma_id_private, bind_list))
+		return FACT_UNREADY;
+	return 0;
+}
+
+CMA_PROBES(AS_PROGRAMS)

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Probes in ib_core: an ib_device, the netdevs that it is given, and smc's data for it. */
+#include "probe.h"
+#include "netdev.h"
+
+static __always_inline bool looks_alive(const struct hit *hit)
+{
+	if (hit->kind == KIND_NET_DEVICE)
+		return netdev_looks_alive(hit->address);
+	return hit->kind == KIND_IB_DEVICE &&
+	       READ(hit->address, ib_device, dev.kobj.kref.refcount.refs.counter) > 0 &&
+	       is_list(hit->address + OFFSET(ib_device, event_handler_list));
+}
+
+static __always_inline __u64 name_of(const struct hit *hit)
+{
+	if (hit->kind == KIND_NET_DEVICE)
+		return hit->address + OFFSET(net_device, name);
+	/* The rows for an smc_ib_device have its ib_device as their first argument. */
+	return (hit->kind == KIND_IB_DEVICE ? hit->address : ARG(0)) + OFFSET(ib_device, name);
+}
+
+static __always_inline __u64 code_of(const struct hit *hit)
+{
+	return 0;
+}
+
+static __always_inline bool still_referenced(const struct hit *hit)
+{
+	return false;
+}
+
+static __always_inline __u64 gid_netdev(__u64 rcu_head)
+{
+	return (__u64)READ(rcu_head - OFFSET(roce_gid_ndev_storage, callback_head),
+			   roce_gid_ndev_storage, ndev);
+}
+
+/* smc_ib_add_dev() does not return its new object. From here it is seen during smc's init too. */
+static __always_inline __u64 smc_client_data(const struct hit *hit)
+{
+	char name[8];
+
+	bpf_probe_read_kernel_str(name, sizeof(name), (void *)FIELD(1, ib_client, name));
+	return bpf_strncmp(name, sizeof(name), "smc_ib") ? NO_OBJECT : ARG(2);
+}
+
+/* Freed memory is reused by other types, so a pointer into it counts only in smc's own worker. */
+static __always_inline __u64 smc_worker_device(__u64 pointer)
+{
+	struct task_site key = { (__u32)bpf_get_current_pid_tgid(),
+				 SITE(smc_ib_port_event_work, SMC_IB_DEVICE) };
+	struct extent *device = bpf_map_lookup_elem(&returning, &key);
+
+	if (!device || pointer - device->address >= device->size ||
+	    !READ(bpf_get_current_task(), task_struct, rethooks.first))
+		return NO_OBJECT;
+	return device->address;
+}
+
+DEVICE_PROBES(AS_PROGRAMS)

@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rules: what each role does to a record, and when that is a finding. */
+#ifndef RDMALIFE_ENGINE_H
+#define RDMALIFE_ENGINE_H
+
+#include "records.h"
+
+static __always_inline __u64 dying_by(__u32 pid)
+{
+	return (__u64)pid << 32 | STATE_DYING;
+}
+
+/* Takes on an object that is older than the tracer, or whose creation it missed. */
+static __noinline struct record *adopt(const struct hit *hit, struct record *old)
+{
+	struct record *record = start_record(hit, old, OP_ADOPT);
+	__u64 code = code_of(hit);
+
+	if (!record)
+		return NULL;
+	if (code)
+		record->owner.code = short_stack(code + 1, 0);
+	__sync_fetch_and_add(&hit->shared->adopted[bounded(hit->kind, MAX_KINDS)], 1);
+	send_event(hit, record, OP_ADOPT, 0);
+	return record;
+}
+
+/*
+ * Returns the record of an object that a call was handed, or NULL if there is none to act on.
+ * A tombstone counts only if the memory agrees, so a missed creation is never a finding.
+ */
+static __always_inline struct record *meet(const struct hit *hit, enum rule if_freed)
+{
+	struct record *record;
+
+	if (hit->address == NO_OBJECT)
+		return NULL;
+	if (is_err_or_null(hit->address)) {
+		report(hit, NULL, RULE_NULL_OBJECT, 0);
+		return NULL;
+	}
+	record = find_record(hit->address, hit->kind);
+	if (record && (__u32)record->state < STATE_FREED) {
+		read_name(hit, record);
+		return record;
+	}
+	if (!record || looks_alive(hit))
+		return adopt(hit, record);
+
+	if (if_freed == RULE_DOUBLE_DESTROY) {
+		if (record->destroyed_twice && hit->role == ROLE_FREE)
+			return NULL;
+		record->destroyed_twice = true;
+	}
+	report(hit, record, if_freed, 0);
+	return NULL;
+}
+
+static __always_inline struct record *on_use(const struct hit *hit, enum op op)
+{
+	struct record *record = meet(hit, RULE_USE_AFTER_FREE);
+
+	if (!record)
+		return NULL;
+	if (hit->facts & FACT_UNREADY)
+		report(hit, record, RULE_USE_BEFORE_INIT, 0);
+	add_step(hit, record, op);
+	return record;
+}
+
+static __always_inline void on_enter(const struct hit *hit, enum op op)
+{
+	struct record *record = on_use(hit, op);
+
+	if (!record)
+		return;
+	if (op == OP_HANDLER)
+		users_handed_off(record);
+	user_enters(hit, record);
+}
+
+static __always_inline void on_return(const struct hit *hit)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+
+	if (record)
+		user_returns(hit, record);
+}
+
+static __always_inline void on_unlock(const struct hit *hit)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+
+	if (record)
+		user_lets_go(hit, record, ROLE_LOCKED);
+}
+
+static __always_inline void on_get(const struct hit *hit)
+{
+	if (!is_err_or_null(hit->address))
+		on_enter(hit, OP_HOLD);
+}
+
+static __always_inline void on_put(const struct hit *hit)
+{
+	struct record *record = on_use(hit, OP_PUT);
+
+	if (record)
+		user_lets_go(hit, record, ROLE_GET);
+}
+
+static __always_inline void on_destroy(const struct hit *hit)
+{
+	/* Devices may be unregistered twice at once; only an id has exactly one destroyer. */
+	bool once = hit->kind == KIND_CM_ID;
+	struct record *record;
+
+	if (hit->facts & FACT_NOT_NOW)
+		return;
+	record = meet(hit, once ? RULE_DOUBLE_DESTROY : RULE_USE_AFTER_FREE);
+	if (!record)
+		return;
+	if (hit->facts & FACT_OWN_HANDLER)
+		report(hit, record, RULE_DESTROY_IN_HANDLER, 0);
+
+	if (__sync_val_compare_and_swap(&record->state, STATE_LIVE, dying_by(hit->pid))) {
+		/* ROLE_FREE is also reached by a destruction that ROLE_DESTROY has seen. */
+		if (!once || (hit->role == ROLE_FREE &&
+			      (record->state == dying_by(hit->pid) || record->destroyed_twice)))
+			return;
+		if (still_inside(&record->destroyer) || !looks_alive(hit)) {
+			record->destroyed_twice = true;
+			report(hit, record, RULE_DOUBLE_DESTROY, 0);
+			return;
+		}
+		/* A free and a creation were both missed. */
+		record = adopt(hit, record);
+		if (!record)
+			return;
+		record->state = dying_by(hit->pid);
+	}
+	record->destroyer.who = who_am_i(hit);
+	locate(hit, &record->destroyer);
+	bpf_get_current_comm(record->destroyer_comm, sizeof(record->destroyer_comm));
+	fill_step(&record->death, hit, OP_DESTROY);
+	record->free_stack = current_stack(hit->ctx);
+	send_event(hit, record, OP_DESTROY, record->free_stack);
+}
+
+/*
+ * Marks the record freed, and reports that with the task "first" as the victim. The memory is
+ * already back in the slab, so another CPU may be starting a new generation in this record: the
+ * copy is taken first, and counts only if the state had not changed by then.
+ */
+static __noinline int free_under_users(const struct hit *hit, struct record *record, __u64 state,
+				       __u32 inside)
+{
+	const struct use *first = &record->users[inside & 1 ? 0 : inside & 2 ? 1 : 2];
+	struct finding_message *finding;
+	__u64 site = bounded(first->site, MAX_SITES);
+	__u64 stack, key;
+	bool freed;
+
+	if (first->role == ROLE_GET)
+		stack = short_stack(first->return_address, 0);
+	else
+		stack = short_stack(hit->shared->site_address[site], first->return_address);
+	key = finding_key(hit, record, RULE_FREE_WHILE_IN_USE, stack);
+	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);
+	freed = __sync_val_compare_and_swap(&record->state, state, STATE_FREED) == state;
+	if (!finding)
+		return freed;
+	if (!freed) {
+		bpf_ringbuf_discard(finding, 0);
+		return false;
+	}
+	finding->inside = inside;
+	for (int i = 0; i < NR_USERS; i++)
+		bpf_probe_read_kernel(
+			finding->user_comms[i], COMM_LEN,
+			(void *)(finding->record.users[i].task + OFFSET(task_struct, comm)));
+	finding_send(finding, key);
+	return true;
+}
+
+static __always_inline bool mark_freed(const struct hit *hit, struct record *record, __u64 state)
+{
+	bool unnamed = record->unnamed_users > 0;
+	__u32 inside = users_inside(hit, record);
+
+	record->freed_at = bpf_ktime_get_ns();
+	if (inside)
+		return free_under_users(hit, record, state, inside);
+	if (__sync_val_compare_and_swap(&record->state, state, STATE_FREED) != state)
+		return false;
+	if (unnamed)
+		lose(LOSS_USERS);
+	return true;
+}
+
+static __always_inline void on_free(const struct hit *hit)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+	__u64 state = dying_by(hit->pid);
+
+	if (!record || record->state != state || !mark_freed(hit, record, state))
+		return;
+	send_event(hit, record, OP_FREE, 0);
+	bury(hit, record);
+}
+
+static __always_inline void take_owner(const struct hit *hit, struct owner *owner)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	const struct record *parent = hit->parent ? find_record(hit->parent, hit->kind) : NULL;
+	__u64 code = code_of(hit);
+	struct use call;
+
+	if (parent) {
+		*owner = parent->owner;
+		return;
+	}
+	if (!code)
+		locate(hit, &call);
+	/* Frames are return addresses, and are named after the byte before them. */
+	owner->code = short_stack(code ? code + 1 : call.return_address, 0);
+	if (task->flags & PF_KTHREAD)
+		return;
+	owner->pid = task->tgid;
+	owner->cgroup = bpf_get_current_cgroup_id();
+	owner->netns = task->nsproxy->net_ns->ns.inum;
+	bpf_get_current_comm(owner->comm, sizeof(owner->comm));
+}
+
+static __always_inline void on_create(const struct hit *hit, enum kind kind)
+{
+	struct record *record;
+	__u64 state;
+
+	if (hit->address == NO_OBJECT || is_err_or_null(hit->address))
+		return;
+	record = find_record(hit->address, kind);
+	state = record ? record->state : STATE_LIVE;
+	/* The address was reused before the destroyer could return. */
+	if ((__u32)state == STATE_DYING && mark_freed(hit, record, state))
+		send_event(hit, record, OP_FREE, 0);
+
+	__sync_fetch_and_add(&hit->shared->created[kind], 1);
+	record = start_record(hit, record, OP_CREATE);
+	if (!record)
+		return;
+	take_owner(hit, &record->owner);
+	record->alloc_stack = current_stack(hit->ctx);
+	send_event(hit, record, OP_CREATE, record->alloc_stack);
+}
+
+#endif

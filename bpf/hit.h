@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What passes between a file of probes and the engine. */
+#ifndef RDMALIFE_HIT_H
+#define RDMALIFE_HIT_H
+
+#include "maps.h"
+
+/* What a probe can observe beside the object's address. The low byte is a step's detail. */
+#define FACT_UNREADY (1 << 8) /* a part that the call needs is not set */
+#define FACT_OWN_HANDLER (1 << 9) /* the caller holds the lock of the object's handler */
+#define FACT_NOT_NOW (1 << 10) /* this call will not play its role */
+
+/* In place of an address: this call concerns no object. */
+#define NO_OBJECT 1ULL
+
+/* One run of one probe. */
+struct hit {
+	void *ctx;
+	struct shared *shared;
+	__u64 address;
+	__u64 parent; /* of a new object: the one whose owner it shares */
+	__u32 pid;
+	__u32 facts;
+	__u16 site;
+	__u8 kind;
+	__u8 role;
+};
+
+#endif

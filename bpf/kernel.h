@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that the programs assume about the kernel: the fields that they read, which CO-RE finds at
+ * load time, and the differences between kernels.
+ */
+#ifndef RDMALIFE_KERNEL_H
+#define RDMALIFE_KERNEL_H
+
+#include <stdbool.h>
+#include <linux/bpf.h>
+#include <linux/errno.h>
+#include <linux/ptrace.h>
+#include <bpf/bpf_helpers.h>
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_tracing.h>
+
+#define PF_KTHREAD 0x00200000
+#define MAX_ERRNO 4095
+#define MUTEX_FLAGS 7ULL
+#define NETDEV_HASHENTRIES 256
+#define NETREG_UNREGISTERING 2
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+/* clang-format off */
+typedef struct { int counter; } atomic_t;
+typedef struct { long long counter; } atomic64_t;
+typedef struct refcount_struct { atomic_t refs; } refcount_t;
+struct list_head { struct list_head *next, *prev; };
+struct hlist_node { struct hlist_node *next; };
+struct hlist_head { struct hlist_node *first; };
+struct llist_node { struct llist_node *next; };
+struct llist_head { struct llist_node *first; };
+struct callback_head { void *next; };
+struct work_struct { void *func; };
+struct mutex { atomic64_t owner; };
+struct kref { refcount_t refcount; };
+struct kobject { struct kref kref; };
+struct device { struct kobject kobj; };
+struct ns_common { unsigned int inum; };
+struct net { struct ns_common ns; struct hlist_head *dev_index_head; };
+struct nsproxy { struct net *net_ns; };
+struct thread_struct { unsigned long sp; };
+struct sched_info { unsigned long long last_arrival; };
+struct rethook_node { struct llist_node llist; unsigned long frame; };
+struct ib_client { const char *name; };
+struct ib_event_handler { void *handler; };
+struct ib_gid_attr { struct net_device *ndev; };
+/* The source says "rcu_head", which is a macro. */
+struct roce_gid_ndev_storage { struct callback_head callback_head; struct net_device *ndev; };
+struct rdma_restrack_entry { struct task_struct *task; };
+struct cma_work { struct rdma_id_private *id; };
+struct ib_cm_id { void *context; };
+struct iw_cm_id { void *context; };
+enum rdma_cm_event_type { RDMA_CM_EVENT_ADDR_RESOLVED };
+struct rdma_cm_event { enum rdma_cm_event_type event; };
+enum rdma_cm_state { RDMA_CM_ADDR_BOUND = 7 };
+/* clang-format on */
+
+struct task_struct {
+	unsigned int flags;
+	int pid;
+	int tgid;
+	int on_cpu;
+	int exit_state;
+	char comm[16];
+	struct nsproxy *nsproxy;
+	struct sched_info sched_info;
+	struct llist_head rethooks;
+	struct thread_struct thread;
+};
+
+struct net_device {
+	char name[16];
+	int ifindex;
+	int *pcpu_refcnt;
+	struct hlist_node index_hlist;
+	struct list_head napi_list;
+	__u8 reg_state;
+};
+
+/* Before 6.9, which made it a __u8 so that it can be read without a lock. */
+struct net_device___enum_state {
+	enum { NETREG_UNINITIALIZED } reg_state : 8;
+};
+
+struct ib_device {
+	char name[64];
+	struct list_head event_handler_list;
+	struct device dev;
+};
+
+struct rdma_cm_id {
+	void *context;
+	void *event_handler;
+	struct work_struct net_work;
+};
+
+/* "id" is its first member, so a pointer to either is the same number. */
+struct rdma_id_private {
+	struct rdma_cm_id id;
+	void *bind_list;
+	struct list_head mc_list;
+	enum rdma_cm_state state;
+	refcount_t refcount;
+	struct mutex handler_mutex;
+	__u8 reuseaddr;
+	struct rdma_restrack_entry res;
+};
+
+struct ucma_context {
+	refcount_t ref;
+	struct rdma_cm_id *cm_id;
+	struct list_head mc_list;
+	struct work_struct close_work;
+};
+
+struct smc_ib_device {
+	struct list_head list;
+	struct ib_device *ibdev;
+	struct ib_event_handler event_handler;
+	struct work_struct port_event_work;
+};
+
+#pragma clang attribute pop
+
+/* Addresses are plain numbers here: the object may be freed, so nothing is loaded directly. */
+#define READ(address, type, ...)                                                     \
+	({                                                                           \
+		/* BPF_CORE_READ() would relocate the fields in "address" too. */    \
+		struct type *read_from = (struct type *)(address);                   \
+		BPF_CORE_READ(read_from, __VA_ARGS__);                               \
+	})
+#define OFFSET(type, field) __builtin_preserve_field_info(((struct type *)0)->field, 0)
+
+static __always_inline __u64 read_word(__u64 address)
+{
+	__u64 word;
+
+	bpf_probe_read_kernel(&word, sizeof(word), (void *)address);
+	return word;
+}
+
+static __always_inline bool is_err_or_null(__u64 address)
+{
+	return !address || address >= (__u64)-MAX_ERRNO;
+}
+
+/* Memory that another type has reused is most unlikely to pass for a list's head. */
+static __always_inline bool is_list(__u64 head)
+{
+	return (__u64)READ(head, list_head, next, prev) == head;
+}
+
+static __always_inline int netdev_state(__u64 netdev)
+{
+	struct net_device___enum_state *old = (void *)netdev;
+
+	if (bpf_core_field_exists(old->reg_state))
+		return BPF_CORE_READ_BITFIELD_PROBED(old, reg_state);
+	return READ(netdev, net_device, reg_state);
+}
+
+/*
+ * Finds the stack slot with the traced function's return address, from an fentry or fexit
+ * program. On x86-64 the trampoline's frame holds, upwards from the context: the arguments, the
+ * return value if any fexit program is attached, the saved frame pointer, the address just after
+ * the function's first call instruction, and the slot (arch_prepare_bpf_trampoline()).
+ */
+static __always_inline __u64 trampoline_return_slot(void *ctx, __u64 *function, __u64 *caller)
+{
+	__u64 words[3], base;
+
+	/* The verifier will not let a pointer become a number in any other way. */
+	bpf_probe_read_kernel(&base, sizeof(base), &ctx);
+	base += (bpf_get_func_arg_cnt(ctx) + 1) * sizeof(__u64);
+	bpf_probe_read_kernel(words, sizeof(words), (void *)base);
+	if (words[0] - bpf_get_func_ip(ctx) <= 16) {
+		*function = words[0];
+		*caller = words[1];
+		return base + sizeof(__u64);
+	}
+	*function = words[1];
+	*caller = words[2];
+	return base + 2 * sizeof(__u64);
+}
+
+/* Whether a kretprobe still waits for the call whose return address was in this slot. */
+static __always_inline bool kretprobe_pending(__u64 task, __u64 slot)
+{
+	__u64 node = (__u64)READ(task, task_struct, rethooks.first);
+
+	for (int i = 0; i < 4 && node; i++) {
+		if (READ(node - OFFSET(rethook_node, llist), rethook_node, frame) == slot)
+			return true;
+		node = (__u64)READ(node, llist_node, next);
+	}
+	return false;
+}
+
+/* The least number of calls that one kretprobe can follow at once (register_kretprobe()). */
+static __always_inline int kretprobe_instances(__u32 nr_cpus)
+{
+	return nr_cpus > 5 ? (int)(2 * nr_cpus) : 10;
+}
+
+#endif

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Turns the rows of probes.h into programs: fentry and fexit, or kprobes where the file defines
+ * BY_KPROBE. The programs of a row are called enter_<function>_<KIND> and exit_<function>_<KIND>.
+ */
+#ifndef RDMALIFE_PROBE_H
+#define RDMALIFE_PROBE_H
+
+#include "engine.h"
+
+/* The terms of a row's expressions. */
+#define ARG(n) argument(hit, n)
+#define RET return_value(hit)
+#define FIELD(n, type, field) ((__u64)READ(ARG(n), type, field))
+#define OUTER(n, type, field) (ARG(n) - OFFSET(type, field))
+#define OPTIONAL(object) ((object) ?: NO_OBJECT)
+
+#ifdef BY_KPROBE
+
+#define ENTER_SECTION(function) "kprobe"
+#define EXIT_SECTION(function) "kretprobe"
+#define OBJECT_AT_EXIT(object) recall(hit)
+
+static __always_inline __u64 object_size(void);
+
+static __always_inline __u64 argument(const struct hit *hit, int n)
+{
+	const struct pt_regs *regs = hit->ctx;
+
+	return n ? PT_REGS_PARM2(regs) : PT_REGS_PARM1(regs);
+}
+
+/* Keeps the object for the kretprobe. Returns false if that will not run. */
+static __always_inline bool expect_exit(const struct hit *hit, enum site site)
+{
+	struct extent object = { hit->address, object_size() };
+	struct task_site key = { hit->pid, site };
+	__s32 *waiting = &hit->shared->site_kretprobes[site];
+
+	if (*waiting >= kretprobe_instances(settings.nr_cpus)) {
+		lose(LOSS_CALLS);
+		return false;
+	}
+	if (!bpf_map_update_elem(&returning, &key, &object, BPF_NOEXIST)) {
+		__sync_fetch_and_add(waiting, 1);
+		return true;
+	}
+	/* The task's last call here lost its exit. */
+	lose(LOSS_CALLS);
+	return !bpf_map_update_elem(&returning, &key, &object, BPF_EXIST);
+}
+
+static __always_inline __u64 recall(const struct hit *hit)
+{
+	struct task_site key = { hit->pid, hit->site };
+	struct extent *object = bpf_map_lookup_elem(&returning, &key);
+	__u64 address;
+
+	if (!object)
+		return NO_OBJECT;
+	address = object->address;
+	__sync_fetch_and_add(&hit->shared->site_kretprobes[bounded(key.site, MAX_SITES)], -1);
+	bpf_map_delete_elem(&returning, &key);
+	return address;
+}
+
+#else
+
+#define ENTER_SECTION(function) "fentry/" #function
+#define EXIT_SECTION(function) "fexit/" #function
+#define OBJECT_AT_EXIT(object) (object)
+
+/* The verifier inlines these helpers. Unlike the context, they give numbers and not pointers. */
+static __always_inline __u64 argument(const struct hit *hit, int n)
+{
+	__u64 value = 0;
+
+	bpf_get_func_arg(hit->ctx, n, &value);
+	return value;
+}
+
+static __always_inline __u64 return_value(const struct hit *hit)
+{
+	__u64 value = 0;
+
+	bpf_get_func_ret(hit->ctx, &value);
+	return value;
+}
+
+static __always_inline bool expect_exit(const struct hit *hit, enum site site)
+{
+	return true;
+}
+
+#endif
+
+/*
+ * Whether this program should deal with this call.
+ *
+ * The kernel skips an fentry or fexit program that is already running on the CPU. Where the kernel
+ * is preemptible, a task that is preempted inside one so hides every other task's calls. There the
+ * loader attaches each program twice, and the spare deals with what the first was not run for.
+ */
+static __always_inline bool my_turn(struct hit *hit, bool at_exit)
+{
+	struct task_site key;
+	__u8 none = 0;
+
+	hit->shared = get_shared();
+	if (!hit->shared || hit->shared->phase == PHASE_ATTACHING)
+		return false;
+	hit->pid = (__u32)bpf_get_current_pid_tgid();
+	key = (struct task_site){ hit->pid, hit->site << 1 | at_exit };
+
+	if (settings.copy == COPY_FIRST && bpf_map_update_elem(&handled, &key, &none, BPF_ANY))
+		return false;
+	if (settings.copy == COPY_SPARE) {
+		if (!bpf_map_delete_elem(&handled, &key))
+			return false;
+		__sync_fetch_and_add(&hit->shared->rescued, 1);
+	}
+	return hit->shared->phase == PHASE_TRACING;
+}
+
+#define PROGRAM(section, name, at_exit, function, kind_, role_, object, facts_, action) \
+	SEC(section)                                                                    \
+	int name##_##function##_##kind_(void *ctx)                                      \
+	{                                                                               \
+		struct hit this = { .ctx = ctx,                                         \
+				    .site = SITE(function, kind_),                      \
+				    .kind = KIND_##kind_,                               \
+				    .role = ROLE_##role_ };                             \
+		struct hit *hit = &this;                                                \
+                                                                                        \
+		if (!my_turn(hit, at_exit))                                             \
+			return 0;                                                       \
+		hit->address = (object);                                                \
+		hit->facts = (facts_);                                                  \
+		action;                                                                 \
+		return 0;                                                               \
+	}
+
+#define ENTER(function, kind, role, object, facts, action) \
+	PROGRAM(ENTER_SECTION(function), enter, false, function, kind, role, object, facts, action)
+#define EXIT(function, kind, role, object, facts, action)                                        \
+	PROGRAM(EXIT_SECTION(function), exit, true, function, kind, role, OBJECT_AT_EXIT(object), \
+		facts, action)
+/* An entry that must be matched by an exit. */
+#define SPAN(function, kind, role, object, facts, at_entry, at_exit)          \
+	ENTER(function, kind, role, object, facts,                            \
+	      if (expect_exit(hit, SITE(function, kind))) { at_entry; }) \
+	EXIT(function, kind, role, object, 0, at_exit)
+
+/* clang-format off */
+#define PROGRAMS_CREATE(f, k, o, x)	EXIT(f, k, CREATE, o, x, on_create(hit, KIND_##k))
+#define PROGRAMS_PUBLISH(f, k, o, x)	ENTER(f, k, PUBLISH, o, x, on_create(hit, KIND_##k))
+#define PROGRAMS_CHECK(f, k, o, x)	ENTER(f, k, CHECK, o, x, on_use(hit, OP_CALL))
+#define PROGRAMS_CALL(f, k, o, x)	SPAN(f, k, CALL, o, x, on_enter(hit, OP_CALL), on_return(hit))
+#define PROGRAMS_HANDOFF(f, k, o, x)	SPAN(f, k, HANDOFF, o, x, on_enter(hit, OP_CALL), on_return(hit))
+#define PROGRAMS_LOCKED(f, k, o, x)	ENTER(f, k, LOCKED, o, x, on_enter(hit, OP_CALL))
+#define PROGRAMS_UNLOCK(f, k, o, x)	SPAN(f, k, UNLOCK, o, x, on_use(hit, OP_CALL), on_unlock(hit))
+#define PROGRAMS_HANDLER(f, k, o, x)	SPAN(f, k, HANDLER, o, x, on_enter(hit, OP_HANDLER), on_return(hit))
+#define PROGRAMS_GET(f, k, o, x)	EXIT(f, k, GET, o, x, on_get(hit))
+#define PROGRAMS_PUT(f, k, o, x)	ENTER(f, k, PUT, o, x, on_put(hit))
+#define PROGRAMS_DESTROY(f, k, o, x)	ENTER(f, k, DESTROY, o, x, on_destroy(hit))
+#define PROGRAMS_FREE(f, k, o, x)	SPAN(f, k, FREE, o, x, on_destroy(hit), on_free(hit))
+/* clang-format on */
+
+#define AS_PROGRAMS(function, kind, role, object, facts) \
+	PROGRAMS_##role(function, kind, object, facts)
+
+#endif

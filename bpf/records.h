@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The table of records: starting one, adding to its history, and dropping old tombstones. */
+#ifndef RDMALIFE_RECORDS_H
+#define RDMALIFE_RECORDS_H
+
+#include "report.h"
+#include "users.h"
+
+static __always_inline struct record *find_record(__u64 address, enum kind kind)
+{
+	__u64 key = RECORD_KEY(address, kind);
+
+	return bpf_map_lookup_elem(&records, &key);
+}
+
+static __always_inline void read_name(const struct hit *hit, struct record *record)
+{
+	__u64 name = name_of(hit);
+
+	if (name)
+		bpf_probe_read_kernel_str(record->name, sizeof(record->name), (void *)name);
+}
+
+static __always_inline void add_step(const struct hit *hit, struct record *record, enum op op)
+{
+	fill_step(&record->steps[__sync_fetch_and_add(&record->nr_steps, 1) % NR_STEPS], hit, op);
+	send_event(hit, record, op, 0);
+}
+
+/*
+ * Starts a new generation at the hit's address. The slab reuses addresses at once, so there is
+ * usually an old record, and clearing that spares the map an allocation.
+ */
+static __always_inline struct record *start_record(const struct hit *hit, struct record *record,
+						   enum op op)
+{
+	if (!record) {
+		__u64 key = RECORD_KEY(hit->address, hit->kind);
+		__u32 zero = 0;
+		struct record *empty = bpf_map_lookup_elem(&blank, &zero);
+
+		if (empty)
+			bpf_map_update_elem(&records, &key, empty, BPF_NOEXIST);
+		record = bpf_map_lookup_elem(&records, &key);
+	} else if (__sync_lock_test_and_set(&record->state, STATE_LIVE) == STATE_EVICTED) {
+		/* Another CPU is deleting it. Its next use will adopt the object. */
+		return NULL;
+	} else {
+		for (int i = 0; i < NR_USERS; i++)
+			record->users[i].who = 0;
+		record->unnamed_users = 0;
+		record->nr_steps = 0;
+		record->destroyed_twice = false;
+		record->alloc_stack = 0;
+		record->free_stack = 0;
+		record->freed_at = 0;
+		record->death.time = 0;
+		record->name[0] = '\0';
+		record->owner = (struct owner){};
+	}
+	if (!record) {
+		lose(LOSS_OBJECTS);
+		return NULL;
+	}
+	record->generation = __sync_fetch_and_add(&hit->shared->generation, 1) + 1;
+	fill_step(&record->birth, hit, op);
+	read_name(hit, record);
+	return record;
+}
+
+/*
+ * Queues a tombstone for deletion, and deletes the oldest. An address that is freed again and
+ * again keeps its one place, so that churn does not push other tombstones out.
+ */
+static __always_inline void bury(const struct hit *hit, struct record *record)
+{
+	struct record *oldest;
+	__u64 *place, key;
+	__u32 index;
+
+	if (record->in_graveyard)
+		return;
+	record->in_graveyard = true;
+	index = __sync_fetch_and_add(&hit->shared->burials, 1) % MAX_TOMBSTONES;
+	place = bpf_map_lookup_elem(&graveyard, &index);
+	if (!place)
+		return;
+	key = __sync_lock_test_and_set(place, RECORD_KEY(hit->address, hit->kind));
+	oldest = bpf_map_lookup_elem(&records, &key);
+	if (!oldest)
+		return;
+	oldest->in_graveyard = false;
+	if (__sync_val_compare_and_swap(&oldest->state, STATE_FREED, STATE_EVICTED) == STATE_FREED)
+		bpf_map_delete_elem(&records, &key);
+}
+
+#endif

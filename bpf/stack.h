@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Stacks. A record holds only a stack's id. The kernel names the frames when it first meets the
+ * stack, so they stay right after their module, or its init code, is gone.
+ */
+#ifndef RDMALIFE_STACK_H
+#define RDMALIFE_STACK_H
+
+#include "maps.h"
+
+struct naming {
+	const struct frames *frames;
+	struct stack_message *message;
+};
+
+static long name_frame(__u64 i, struct naming *naming)
+{
+	static const char format[] = "%pB";
+	struct stack_message *message = naming->message;
+	__u64 address, *text;
+
+	if (i >= MAX_FRAMES)
+		return 1;
+	address = naming->frames->address[i];
+	if (!address)
+		return 1;
+
+	text = (__u64 *)message->frames[i];
+	__builtin_memset(text, 0, FRAME_LEN);
+	bpf_snprintf((char *)text, FRAME_LEN, format, &address, sizeof(address));
+	for (unsigned int word = 0; word < FRAME_LEN / sizeof(*text); word++)
+		message->id = hash_word(message->id, text[word]);
+	message->nr_frames++;
+	return 0;
+}
+
+/*
+ * Returns the id of a stack, or 0 if it was lost. Ids come from the names, so reloading a module
+ * makes no new ones. Global, so that the verifier walks it once for each program.
+ */
+__noinline __u64 stack_id(const struct frames *frames)
+{
+	struct naming naming = { .frames = frames };
+	struct shared *all = get_shared();
+	__u64 key, id, *known;
+
+	if (!all || !frames)
+		return 0;
+	/* A new module can take the addresses of an old one. */
+	key = hash_word(HASH_SEED, all->module_loads);
+	for (int i = 0; i < MAX_FRAMES; i++)
+		key = hash_word(key, frames->address[i]);
+	known = bpf_map_lookup_elem(&stack_ids, &key);
+	if (known)
+		return *known;
+
+	naming.message = bpf_ringbuf_reserve(&messages, sizeof(*naming.message), 0);
+	if (!naming.message) {
+		lose(LOSS_STACKS);
+		return 0;
+	}
+	naming.message->type = MESSAGE_STACK;
+	naming.message->nr_frames = 0;
+	naming.message->id = HASH_SEED;
+	bpf_loop(MAX_FRAMES, name_frame, &naming, 0);
+	id = naming.message->id;
+	bpf_ringbuf_submit(naming.message, 0);
+	bpf_map_update_elem(&stack_ids, &key, &id, BPF_NOEXIST);
+	return id;
+}
+
+/* Returns an index, which is NR_BUFFERS if all are busy. */
+__noinline __u32 claim_buffer(__u64 *busy)
+{
+	__u32 i = 0;
+
+	while (i < NR_BUFFERS && (!busy || __sync_fetch_and_or(busy, 1ULL << i) & 1ULL << i))
+		i++;
+	return i;
+}
+
+struct loan {
+	struct buffers *from;
+	__u32 index;
+};
+
+static __always_inline struct frames *borrow_frames(struct loan *loan)
+{
+	__u32 zero = 0;
+
+	loan->from = bpf_map_lookup_elem(&buffers, &zero);
+	if (!loan->from)
+		return NULL;
+	loan->index = claim_buffer(&loan->from->busy);
+	if (loan->index >= NR_BUFFERS) {
+		lose(LOSS_STACKS);
+		return NULL;
+	}
+	return &loan->from->frames[bounded(loan->index, NR_BUFFERS)];
+}
+
+static __always_inline void return_frames(const struct loan *loan)
+{
+	__sync_fetch_and_and(&loan->from->busy, ~(1ULL << loan->index));
+}
+
+static __noinline __u64 current_stack(void *ctx)
+{
+	struct loan loan;
+	struct frames *frames = borrow_frames(&loan);
+	__u64 id = 0;
+
+	if (!frames)
+		return 0;
+	if (bpf_get_stack(ctx, frames, sizeof(*frames), 0) > 0)
+		id = stack_id(frames);
+	else
+		lose(LOSS_STACKS);
+	return_frames(&loan);
+	return id;
+}
+
+/* A stack of one or two known return addresses. */
+static __noinline __attribute__((unused)) __u64 short_stack(__u64 first, __u64 second)
+{
+	struct loan loan;
+	struct frames *frames = borrow_frames(&loan);
+	__u64 id;
+
+	if (!frames)
+		return 0;
+	*frames = (struct frames){ { first, second } };
+	id = stack_id(frames);
+	return_frames(&loan);
+	return id;
+}
+
+#endif

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Probes in rdma_ucm. */
+#include "probe.h"
+
+static __always_inline bool looks_alive(const struct hit *hit)
+{
+	/* ucma_close_id() clears the id before the context is freed. */
+	return READ(hit->address, ucma_context, cm_id) &&
+	       is_list(hit->address + OFFSET(ucma_context, mc_list));
+}
+
+static __always_inline __u64 name_of(const struct hit *hit)
+{
+	return 0;
+}
+
+static __always_inline __u64 code_of(const struct hit *hit)
+{
+	return 0;
+}
+
+static __always_inline bool still_referenced(const struct hit *hit)
+{
+	/* The upper bound rules out slab poison. */
+	int references = READ(hit->address, ucma_context, ref.refs.counter);
+
+	return references > 0 && references < (1 << 22);
+}
+
+UCMA_PROBES(AS_PROGRAMS)

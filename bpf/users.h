@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Who is inside a call on an object. */
+#ifndef RDMALIFE_USERS_H
+#define RDMALIFE_USERS_H
+
+#include "kinds.h"
+
+#ifdef BY_KPROBE
+#define USE_BY_KPROBE 1
+#else
+#define USE_BY_KPROBE 0
+#endif
+
+static __always_inline __u64 who_am_i(const struct hit *hit)
+{
+	return (__u64)hit->pid << 32 | USE_BY_KPROBE << 24 | hit->role << 16 | hit->site;
+}
+
+/* Notes where this call's frame is. */
+static __always_inline void locate(const struct hit *hit, struct use *use)
+{
+	__u64 function, *known = &hit->shared->site_address[bounded(hit->site, MAX_SITES)];
+
+#ifdef BY_KPROBE
+	function = PT_REGS_IP((struct pt_regs *)hit->ctx);
+	use->return_slot = PT_REGS_SP((struct pt_regs *)hit->ctx);
+	use->return_address = read_word(use->return_slot);
+#else
+	use->return_slot = trampoline_return_slot(hit->ctx, &function, &use->return_address);
+#endif
+	use->task = bpf_get_current_task();
+	if (*known != function)
+		*known = function;
+}
+
+/*
+ * Asks the task's stack whether the call is still going on. An exit can be lost without a trace:
+ * attaching any program to a function cancels the fexit programs of the calls then inside it.
+ */
+__noinline int still_inside(const struct use *use)
+{
+	if (!use || !use->who || (__u32)READ(use->task, task_struct, pid) != use->pid ||
+	    READ(use->task, task_struct, exit_state))
+		return false;
+	if (use->role == ROLE_GET)
+		return true;
+	if (use->by_kprobe)
+		return kretprobe_pending(use->task, use->return_slot);
+	if (!READ(use->task, task_struct, on_cpu) &&
+	    READ(use->task, task_struct, thread.sp) > use->return_slot)
+		return false;
+	return read_word(use->return_slot) == use->return_address;
+}
+
+static __always_inline void user_enters(const struct hit *hit, struct record *record)
+{
+	__u64 who = who_am_i(hit);
+
+	for (int i = 0; i < NR_USERS; i++) {
+		__u64 old = __sync_val_compare_and_swap(&record->users[i].who, 0, who);
+
+		/* Finding itself there, the task has lost an exit. */
+		if (!old || old == who) {
+			locate(hit, &record->users[i]);
+			return;
+		}
+	}
+	__sync_fetch_and_add(&record->unnamed_users, 1);
+}
+
+/* Ends the uses that agree with "who" in the bits of "mask". Returns whether there were any. */
+static __always_inline bool end_uses(struct record *record, __u64 who, __u64 mask)
+{
+	bool found = false;
+
+	for (int i = 0; i < NR_USERS; i++) {
+		__u64 old = record->users[i].who;
+
+		if (old && !((old ^ who) & mask)) {
+			__sync_val_compare_and_swap(&record->users[i].who, old, 0);
+			found = true;
+		}
+	}
+	return found;
+}
+
+#define WHO_SITE 0xffffULL
+#define WHO_ROLE 0xff0000ULL
+#define WHO_PID (~0ULL << 32)
+
+static __always_inline void end_own_use(struct record *record, __u64 who, __u64 mask)
+{
+	/* An exit can come without an entry, from a call that is older than the record. */
+	if (!end_uses(record, who, mask | WHO_PID) && record->unnamed_users > 0 &&
+	    __sync_fetch_and_add(&record->unnamed_users, -1) <= 0)
+		__sync_fetch_and_add(&record->unnamed_users, 1);
+}
+
+static __always_inline void user_returns(const struct hit *hit, struct record *record)
+{
+	end_own_use(record, who_am_i(hit), WHO_SITE);
+}
+
+/* Ends what this task began in another function, which had the given role. */
+static __always_inline void user_lets_go(const struct hit *hit, struct record *record,
+					 enum role role)
+{
+	end_own_use(record, (__u64)hit->pid << 32 | role << 16, WHO_ROLE);
+}
+
+/* An event proves that the calls that could have caused it have given the object away. */
+static __always_inline void users_handed_off(struct record *record)
+{
+	end_uses(record, ROLE_HANDOFF << 16, WHO_ROLE);
+}
+
+/* Returns a bit for each other task that is proved to be inside. */
+static __always_inline __u32 users_inside(const struct hit *hit, const struct record *record)
+{
+	__u32 inside = 0;
+
+	for (int i = 0; i < NR_USERS; i++) {
+		const struct use *use = &record->users[i];
+
+		if (use->who && use->pid != hit->pid && still_inside(use) &&
+		    (use->role != ROLE_GET || still_referenced(hit)))
+			inside |= 1 << i;
+	}
+	return inside;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What BPF and the loader tell each other. */
+#ifndef RDMALIFE_CHANNEL_H
+#define RDMALIFE_CHANNEL_H
+
+#include "lifetime.h"
+#include "probes.h"
+
+#define MAX_LIVE (1 << 18)
+#define MAX_TOMBSTONES (1 << 14)
+#define MAX_SITES 128
+#define MAX_FRAMES 32
+#define FRAME_LEN 96
+/* x86 has four debug registers. */
+#define MAX_WATCHES 4
+
+_Static_assert(NR_SITES <= MAX_SITES, "double MAX_SITES");
+
+enum phase {
+	PHASE_ATTACHING,
+	PHASE_TRACING,
+	PHASE_STOPPED,
+};
+
+/* Which of a probe's programs an object holds; bpf/probe.h says why there can be two. */
+enum copy {
+	COPY_ONLY,
+	COPY_FIRST,
+	COPY_SPARE,
+};
+
+/* The read-only data of each BPF object. */
+struct settings {
+	__u32 copy;
+	__u32 events;
+	__u32 nr_cpus;
+};
+
+struct watch {
+	__u64 netdev;
+	__s64 references;
+	__u32 active;
+};
+
+/* The one value of the "shared" map, which the loader maps into its memory. */
+struct shared {
+	__u32 phase;
+	__u32 module_loads;
+	__u64 generation;
+	__u64 burials;
+	__u64 rescued;
+	__u64 created[NR_KINDS];
+	__u64 adopted[MAX_KINDS];
+	__u64 lost[NR_LOSSES];
+	struct watch watches[MAX_WATCHES];
+	__u64 site_address[MAX_SITES];
+	__s32 site_kretprobes[MAX_SITES];
+};
+
+enum message_type {
+	MESSAGE_STACK,
+	MESSAGE_FINDING,
+	MESSAGE_EVENT,
+	MESSAGE_UNWATCH,
+};
+
+/* Sent once for each stack, before any message that names its id. Frames are in %pB's form. */
+struct stack_message {
+	__u32 type;
+	__u32 nr_frames;
+	__u64 id;
+	char frames[MAX_FRAMES][FRAME_LEN];
+};
+
+struct event_message {
+	__u32 type;
+	__u32 kind;
+	__u64 address;
+	__u64 generation;
+	__u64 stack;
+	struct step step;
+	char comm[COMM_LEN];
+};
+
+struct finding_message {
+	struct event_message access;
+	__u32 rule;
+	__u32 inside; /* a bit for each of record.users that is proved to be inside */
+	__u64 key; /* of its count in the "repeats" map */
+	__s64 references;
+	char user_comms[NR_USERS][COMM_LEN];
+	struct record record; /* zero if the object has none */
+};
+
+/* One CPU's share of a watched netdev's counter. */
+struct watch_slot {
+	__u64 address;
+	__s64 last;
+};
+
+#define SLOT_UNREAD (1LL << 62)
+
+/* How often one place in the kernel held or put a watched netdev. */
+struct tally {
+	__u64 stack;
+	__u64 holds;
+	__u64 puts;
+	__u32 watch;
+};
+
+/* The argument of the programs that the loader runs to ask the kernel something. */
+struct query {
+	__u32 watch;
+	__u32 ifindex;
+	__s64 answer;
+};
+
+#endif

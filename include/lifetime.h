@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The vocabulary of the lifetime engine, and what it keeps about an object. */
+#ifndef RDMALIFE_LIFETIME_H
+#define RDMALIFE_LIFETIME_H
+
+#include <linux/types.h>
+
+/* clang-format off */
+#define KINDS(X)				\
+	X(CM_ID,	 "cm_id")		\
+	X(UCMA_CTX,	 "ucma_ctx")		\
+	X(IB_DEVICE,	 "ib_device")		\
+	X(SMC_IB_DEVICE, "smc_ib_device")	\
+	X(NET_DEVICE,	 "net_device")
+
+#define RULES(X)					\
+	X(USE_AFTER_FREE,     "use-after-free")		\
+	X(FREE_WHILE_IN_USE,  "free-while-in-use")	\
+	X(DOUBLE_DESTROY,     "double-destroy")		\
+	X(USE_BEFORE_INIT,    "use-before-init")	\
+	X(NULL_OBJECT,	      "null-object")		\
+	X(DESTROY_IN_HANDLER, "destroy-in-handler")	\
+	X(REF_UNDERFLOW,      "ref-underflow")
+
+/* What can happen to an object. */
+#define OPS(X)			\
+	X(CREATE,  "create")	\
+	X(ADOPT,   "adopt")	\
+	X(CALL,	   "call")	\
+	X(HANDLER, "handler")	\
+	X(HOLD,	   "hold")	\
+	X(PUT,	   "put")	\
+	X(DESTROY, "destroy")	\
+	X(FREE,	   "free")
+
+/* The ways in which the tracer can fail to see. */
+#define LOSSES(X)			\
+	X(PROBES,     "probes")		\
+	X(CALLS,      "calls")		\
+	X(OBJECTS,    "objects")	\
+	X(USERS,      "users")		\
+	X(STACKS,     "stacks")		\
+	X(FINDINGS,   "findings")	\
+	X(EVENTS,     "events")		\
+	X(REFERENCES, "references")
+
+#define AS_KIND(id, name) KIND_##id,
+#define AS_RULE(id, name) RULE_##id,
+#define AS_OP(id, name) OP_##id,
+#define AS_LOSS(id, name) LOSS_##id,
+enum kind { KINDS(AS_KIND) NR_KINDS };
+enum rule { RULES(AS_RULE) NR_RULES };
+enum op { OPS(AS_OP) NR_OPS };
+enum loss { LOSSES(AS_LOSS) NR_LOSSES };
+/* clang-format on */
+
+enum state {
+	STATE_LIVE,
+	STATE_DYING,
+	STATE_FREED,
+	STATE_EVICTED,
+};
+
+#define COMM_LEN 16
+#define NAME_LEN 40
+#define NR_USERS 3
+#define NR_STEPS 8
+
+/* A task inside a probed call. The last three fields prove later that it is still there. */
+struct use {
+	union {
+		__u64 who; /* claimed and released as one word; 0 when vacant */
+		struct {
+			__u16 site;
+			__u8 role;
+			__u8 by_kprobe;
+			__u32 pid;
+		};
+	};
+	__u64 task;
+	__u64 return_slot;
+	__u64 return_address;
+};
+
+/* One line of an object's history. */
+struct step {
+	__u64 time;
+	__u32 pid;
+	__u16 site;
+	__u8 op;
+	__u8 detail; /* for OP_HANDLER, the rdma_cm event */
+};
+
+struct owner {
+	__u64 code; /* a stack of one frame, in the module that the object serves */
+	__u64 cgroup;
+	__u32 pid; /* 0 where no process is known */
+	__u32 netns;
+	char comm[COMM_LEN];
+};
+
+struct record {
+	/* An enum state. While dying, the high half is the destroyer's pid. */
+	__u64 state;
+	__u64 generation;
+	__u64 alloc_stack;
+	__u64 free_stack;
+	__u64 freed_at;
+	struct step birth;
+	struct step death;
+	struct owner owner;
+	struct use destroyer;
+	char destroyer_comm[COMM_LEN];
+	char name[NAME_LEN];
+	struct use users[NR_USERS];
+	__s32 unnamed_users;
+	__u32 nr_steps;
+	__u8 destroyed_twice;
+	__u8 in_graveyard;
+	struct step steps[NR_STEPS];
+};
+
+/* With the hash map's 64 bytes, a record fills a 512-byte slab object. One more doubles that. */
+_Static_assert(sizeof(struct record) <= 448, "struct record outgrew its slab");
+
+/* Objects are aligned to eight bytes, which leaves room for the kind. */
+#define MAX_KINDS 8
+#define RECORD_KEY(address, kind) ((address) | (kind))
+_Static_assert(NR_KINDS <= MAX_KINDS, "the kind no longer fits in a key");
+
+#endif

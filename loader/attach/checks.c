@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/capability.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <bpf/libbpf.h>
+
+#include "attach/checks.h"
+#include "util/diag.h"
+
+/* Finding a module's BTF takes CAP_SYS_ADMIN, which also stands for CAP_BPF and CAP_PERFMON. */
+static const char *check_privilege(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct data[_LINUX_CAPABILITY_U32S_3];
+
+	if (!syscall(SYS_capget, &header, data) && data[0].effective & CAP_TO_MASK(CAP_SYS_ADMIN))
+		return NULL;
+	return "tracing the kernel needs CAP_SYS_ADMIN; run this as root";
+}
+
+static const char *check_lockdown(void)
+{
+	FILE *file = fopen("/sys/kernel/security/lockdown", "re");
+	char modes[128] = "";
+	bool locked;
+
+	if (!file)
+		return NULL;
+	locked = fgets(modes, sizeof(modes), file) && strstr(modes, "[confidentiality]");
+	fclose(file);
+	if (!locked)
+		return NULL;
+	return "kernel lockdown is at \"confidentiality\", which keeps BPF from reading kernel memory; boot with lockdown=integrity";
+}
+
+static const char *check_btf(void)
+{
+	if (!access("/sys/kernel/btf/vmlinux", R_OK))
+		return NULL;
+	return "the kernel has no BTF (/sys/kernel/btf/vmlinux); mount sysfs, or boot a kernel built with CONFIG_DEBUG_INFO_BTF=y";
+}
+
+static const char *check_bpf(void)
+{
+	if (libbpf_probe_bpf_prog_type(BPF_PROG_TYPE_KPROBE, NULL) <= 0)
+		return "the kernel refuses BPF tracing programs; leave any container or seccomp filter, or boot a kernel built with CONFIG_BPF_EVENTS=y";
+	if (libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_probe_read_kernel, NULL) <= 0)
+		return "the kernel keeps BPF from reading its memory, as lockdown does; boot with lockdown=integrity";
+	if (libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_loop, NULL) <= 0)
+		return "the kernel's BPF is too old; boot Linux 6.1 or later";
+	return NULL;
+}
+
+const struct check checks[] = {
+	{ "privilege", check_privilege },
+	{ "lockdown", check_lockdown },
+	{ "btf", check_btf },
+	{ "bpf", check_bpf },
+};
+
+const size_t nr_checks = ARRAY_SIZE(checks);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the kernel must allow before any program can be loaded. */
+#ifndef RDMALIFE_ATTACH_CHECKS_H
+#define RDMALIFE_ATTACH_CHECKS_H
+
+#include <stddef.h>
+
+struct check {
+	const char *name;
+	/* Returns NULL, or what is wrong and its remedy. */
+	const char *(*run)(void);
+};
+
+extern const struct check checks[];
+extern const size_t nr_checks;
+
+#endif

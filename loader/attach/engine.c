@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+
+#include "attach/engine.h"
+#include "query.skel.h"
+
+#define NO_ANSWER INT64_MAX
+
+struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, enum copy copy)
+{
+	struct settings settings = engine->settings;
+	struct bpf_object *object;
+	struct bpf_map *map;
+	const void *bytes;
+	size_t size;
+	int err = 0;
+
+	bytes = elf(&size);
+	object = bpf_object__open_mem(bytes, size, NULL);
+	if (!object)
+		return NULL;
+
+	settings.copy = copy;
+	bpf_object__for_each_map(map, object) {
+		const char *name = bpf_map__name(map);
+
+		if (!strcmp(name, ".rodata.settings"))
+			err = bpf_map__set_initial_value(map, &settings, sizeof(settings));
+		else if (engine->object && !bpf_map__is_internal(map) &&
+			 engine_map_fd(engine, name) >= 0)
+			err = bpf_map__reuse_fd(map, engine_map_fd(engine, name));
+		if (err) {
+			bpf_object__close(object);
+			errno = -err;
+			return NULL;
+		}
+	}
+	return object;
+}
+
+int engine_map_fd(const struct engine *engine, const char *name)
+{
+	return bpf_object__find_map_fd_by_name(engine->object, name);
+}
+
+int engine_init(struct engine *engine, bool events)
+{
+	int cpus = libbpf_num_possible_cpus(), err;
+	void *shared;
+
+	*engine = (struct engine){ .settings = { .events = events, .nr_cpus = cpus } };
+	if (cpus < 0)
+		return cpus;
+	engine->btf = btf__load_vmlinux_btf();
+	if (!engine->btf)
+		return -errno;
+	engine->object = engine_open(engine, query_bpf__elf_bytes, COPY_ONLY);
+	if (!engine->object)
+		return -errno;
+	err = bpf_object__load(engine->object);
+	if (err)
+		return err;
+
+	/* Not by bpf(2): a CPU runs no kprobe program while it is in a map system call. */
+	shared = mmap(NULL, sizeof(struct shared), PROT_READ | PROT_WRITE, MAP_SHARED,
+		      engine_map_fd(engine, "shared"), 0);
+	if (shared == MAP_FAILED)
+		return -errno;
+	engine->shared = shared;
+	return 0;
+}
+
+void engine_destroy(struct engine *engine)
+{
+	if (engine->shared)
+		munmap(engine->shared, sizeof(struct shared));
+	bpf_object__close(engine->object);
+	btf__free(engine->btf);
+}
+
+int run_query(const struct bpf_object *object, const char *name, struct query *query)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = query, .ctx_size_in = sizeof(*query));
+
+	return bpf_prog_test_run_opts(
+		bpf_program__fd(bpf_object__find_program_by_name(object, name)), &options);
+}
+
+bool engine_preemptible(const struct engine *engine)
+{
+	struct query query = { .answer = NO_ANSWER };
+	struct utsname system;
+
+	if (!run_query(engine->object, "preempt_mode", &query) && query.answer != NO_ANSWER)
+		return query.answer != 0 && query.answer != 1;
+	return uname(&system) || strstr(system.version, "PREEMPT");
+}
+
+__s64 engine_clock_offset(const struct engine *engine)
+{
+	__s64 least = NO_ANSWER;
+
+	/* Just after a sleep, next to no time has passed since this task got the CPU. */
+	for (int i = 0; i < 3; i++) {
+		struct query query = { .answer = NO_ANSWER };
+
+		usleep(200);
+		if (!run_query(engine->object, "clock_offset", &query) && query.answer < least)
+			least = query.answer;
+	}
+	return least == NO_ANSWER ? 0 : least;
+}

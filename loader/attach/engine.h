@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The maps that all of a tracer's BPF objects share, and loading an object onto them. */
+#ifndef RDMALIFE_ATTACH_ENGINE_H
+#define RDMALIFE_ATTACH_ENGINE_H
+
+#include <bpf/libbpf.h>
+
+#include "channel.h"
+
+/* A skeleton's <name>__elf_bytes(). */
+typedef const void *(*elf_bytes_fn)(size_t *size);
+
+struct engine {
+	struct bpf_object *object; /* owns the maps */
+	struct shared *shared;
+	struct btf *btf; /* of the kernel proper */
+	struct settings settings;
+};
+
+/* The format of a message for a failure of engine_init(), with one strerror(). */
+#define ENGINE_PROBLEM "the kernel refused the maps or first programs (%s); run with -v for its log"
+
+/* These return NULL, or a negative errno, on failure. */
+int engine_init(struct engine *engine, bool events);
+void engine_destroy(struct engine *engine);
+/* Opens an object that is ready to be loaded onto the engine's maps. */
+struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, enum copy copy);
+int engine_map_fd(const struct engine *engine, const char *name);
+
+/* Runs a SEC("syscall") program of the object. */
+int run_query(const struct bpf_object *object, const char *name, struct query *query);
+/* Whether a task can be preempted inside a BPF program. */
+bool engine_preemptible(const struct engine *engine);
+/* BPF's clock less the kernel log's, in nanoseconds. */
+__s64 engine_clock_offset(const struct engine *engine);
+
+#endif

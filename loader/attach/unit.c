@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+
+#include "attach/unit.h"
+#include "findings/names.h"
+#include "util/diag.h"
+
+#include "cma.skel.h"
+#include "device.skel.h"
+#include "netdev.skel.h"
+#include "smc.skel.h"
+#include "ucma.skel.h"
+
+struct row {
+	const char *function;
+	enum kind kind;
+	/* In the order of attaching: no entry may be seen whose exit cannot be. */
+	const char *programs[2];
+};
+
+#define AS_ROW(function, kind, ...) \
+	{ #function, KIND_##kind, { "exit_" #function "_" #kind, "enter_" #function "_" #kind } },
+
+static const struct plan {
+	const char *module;
+	elf_bytes_fn elf;
+	const struct row *rows;
+	bool by_kprobe;
+} plans[NR_UNITS] = {
+	{ "vmlinux", netdev_bpf__elf_bytes, (const struct row[]){ NETDEV_PROBES(AS_ROW){} }, false },
+	{ "ib_core", device_bpf__elf_bytes, (const struct row[]){ DEVICE_PROBES(AS_ROW){} }, false },
+	{ "rdma_cm", cma_bpf__elf_bytes, (const struct row[]){ CMA_PROBES(AS_ROW){} }, false },
+	{ "rdma_ucm", ucma_bpf__elf_bytes, (const struct row[]){ UCMA_PROBES(AS_ROW){} }, false },
+	{ "smc", smc_bpf__elf_bytes, (const struct row[]){ SMC_PROBES(AS_ROW){} }, true },
+};
+
+struct unit {
+	const struct engine *engine;
+	const struct plan *plan;
+	bool spare;
+	/* Tells one loading of the module from the next. 0 while it is not loaded. */
+	ino_t instance;
+	struct bpf_object *object, *spare_object;
+	struct bpf_link *links[4 * NR_SITES];
+	size_t nr_links, nr_rows;
+	char *problems[NR_SITES];
+	__u64 skipped_before;
+};
+
+struct unit *unit_new(const struct engine *engine, int index, bool spare)
+{
+	struct unit *unit = must(calloc(1, sizeof(*unit)));
+
+	unit->engine = engine;
+	unit->plan = &plans[index];
+	/* A kprobe program cannot be preempted. */
+	unit->spare = spare && !unit->plan->by_kprobe;
+	while (unit->plan->rows[unit->nr_rows].function)
+		unit->nr_rows++;
+	return unit;
+}
+
+const char *unit_module(const struct unit *unit)
+{
+	return unit->plan->module;
+}
+
+#define BUILT_IN ((ino_t)-1)
+
+static bool has_function(const struct btf *btf, const char *function)
+{
+	return btf && btf__find_by_name_kind(btf, function, BTF_KIND_FUNC) > 0;
+}
+
+static ino_t find_instance(const struct unit *unit)
+{
+	char path[64], state[16] = "";
+	struct stat status;
+	FILE *file;
+	bool live;
+
+	snprintf(path, sizeof(path), "/sys/module/%s/initstate", unit->plan->module);
+	file = fopen(path, "re");
+	if (!file)
+		return has_function(unit->engine->btf, unit->plan->rows[0].function) ? BUILT_IN : 0;
+	live = fgets(state, sizeof(state), file) && !fstat(fileno(file), &status) &&
+	       !strcmp(state, "live\n");
+	fclose(file);
+	return live ? status.st_ino : 0;
+}
+
+static void give_up_row(struct unit *unit, size_t row, const char *problem)
+{
+	if (!unit->problems[row])
+		unit->problems[row] = must(strdup(problem));
+}
+
+static void give_up(struct unit *unit, const char *problem)
+{
+	for (size_t i = 0; i < unit->nr_rows; i++)
+		give_up_row(unit, i, problem);
+}
+
+/* One program without a target would keep the whole object from loading. */
+static void find_functions(struct unit *unit)
+{
+	struct btf *base = unit->engine->btf, *own = NULL;
+
+	if (unit->instance != BUILT_IN) {
+		own = btf__load_module_btf(unit->plan->module, base);
+		if (!own)
+			give_up(unit, "the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
+	}
+	for (size_t i = 0; i < unit->nr_rows; i++)
+		if (!has_function(own ?: base, unit->plan->rows[i].function))
+			give_up_row(unit, i, "this build inlined or renamed it; use a build that has the function, or report this kernel");
+	btf__free(own);
+}
+
+static struct bpf_program *program_of(const struct unit *unit, const struct bpf_object *object,
+				      size_t row, int which)
+{
+	return bpf_object__find_program_by_name(object, unit->plan->rows[row].programs[which]);
+}
+
+static struct bpf_object *load(struct unit *unit, enum copy copy)
+{
+	struct bpf_object *object = engine_open(unit->engine, unit->plan->elf, copy);
+	char *problem;
+
+	for (size_t i = 0; object && i < 2 * unit->nr_rows; i++) {
+		struct bpf_program *program = program_of(unit, object, i / 2, (int)(i % 2));
+
+		if (program && unit->problems[i / 2])
+			bpf_program__set_autoload(program, false);
+	}
+	if (object && !bpf_object__load(object))
+		return object;
+
+	problem = xasprintf("the kernel refused the programs (%s); run with -v for its log, and report it",
+			    strerror(errno));
+	give_up(unit, problem);
+	free(problem);
+	bpf_object__close(object);
+	return NULL;
+}
+
+static void attach_program(struct unit *unit, const struct bpf_object *object, size_t row, int which)
+{
+	struct bpf_program *program = program_of(unit, object, row, which);
+	const char *function = unit->plan->rows[row].function;
+	struct bpf_link *link;
+	char target[128];
+
+	if (!program || unit->problems[row])
+		return;
+	if (unit->plan->by_kprobe) {
+		snprintf(target, sizeof(target), "%s:%s", unit->plan->module, function);
+		link = bpf_program__attach_kprobe(program, which == 0,
+						  unit->instance == BUILT_IN ? function : target);
+	} else {
+		link = bpf_program__attach(program);
+	}
+	if (link)
+		unit->links[unit->nr_links++] = link;
+	else
+		unit->problems[row] = xasprintf(
+			"the kernel refused to attach (%s); check that sysctl kernel.ftrace_enabled is 1, or run with -v",
+			strerror(errno));
+}
+
+static void attach(struct unit *unit)
+{
+	struct bpf_program *counter;
+
+	find_functions(unit);
+	if (unit_missing(unit) == unit->nr_rows)
+		return;
+	unit->object = load(unit, unit->spare ? COPY_FIRST : COPY_ONLY);
+	if (!unit->object)
+		return;
+	if (unit->spare)
+		unit->spare_object = load(unit, COPY_SPARE);
+
+	/* Of a function's programs, the one attached last runs first (bpf_trampoline_link_prog()). */
+	for (int which = 0; which < 2; which++)
+		for (size_t i = 0; i < unit->nr_rows; i++) {
+			if (unit->spare_object)
+				attach_program(unit, unit->spare_object, i, which);
+			attach_program(unit, unit->object, i, which);
+		}
+	counter = bpf_object__find_program_by_name(unit->object, "count_module");
+	if (counter) {
+		unit->links[unit->nr_links] = bpf_program__attach(counter);
+		if (!unit->links[unit->nr_links++])
+			give_up(unit, "the module_load tracepoint is missing; boot a kernel built with CONFIG_TRACEPOINTS=y");
+	}
+}
+
+static void detach(struct unit *unit)
+{
+	unit->skipped_before = unit_skipped(unit);
+	while (unit->nr_links)
+		bpf_link__destroy(unit->links[--unit->nr_links]);
+	bpf_object__close(unit->object);
+	bpf_object__close(unit->spare_object);
+	unit->object = unit->spare_object = NULL;
+	for (size_t i = 0; i < unit->nr_rows; i++) {
+		free(unit->problems[i]);
+		unit->problems[i] = NULL;
+	}
+	unit->instance = 0;
+}
+
+void unit_free(struct unit *unit)
+{
+	detach(unit);
+	free(unit);
+}
+
+unsigned int unit_sync(struct unit *unit)
+{
+	unsigned int changes = 0;
+	ino_t instance;
+
+	/* The module may go, or come again, while its probes are being attached. */
+	while ((instance = find_instance(unit)) != unit->instance) {
+		if (unit->instance && !(changes & UNIT_LOADED))
+			changes |= UNIT_UNLOADED;
+		changes &= ~UNIT_LOADED;
+		detach(unit);
+		unit->instance = instance;
+		if (instance) {
+			attach(unit);
+			changes |= UNIT_LOADED;
+		}
+	}
+	return changes;
+}
+
+void unit_list(const struct unit *unit, json_object *probes)
+{
+	for (size_t i = 0; i < unit->nr_rows; i++) {
+		json_object *probe = append(probes, new_object());
+
+		set_text(probe, "function", unit->plan->rows[i].function);
+		set_text(probe, "module", unit->plan->module);
+		set_text(probe, "kind", kind_name(unit->plan->rows[i].kind));
+		set_text(probe, "state",
+			 !unit->instance ? "waiting" : unit->problems[i] ? "missing" : "attached");
+		if (unit->problems[i])
+			set_text(probe, "problem", unit->problems[i]);
+	}
+}
+
+unsigned int unit_missing(const struct unit *unit)
+{
+	unsigned int missing = 0;
+
+	for (size_t i = 0; i < unit->nr_rows; i++)
+		missing += !!unit->problems[i];
+	return missing;
+}
+
+void unit_warn(const struct unit *unit)
+{
+	unsigned int missing = unit_missing(unit);
+	size_t row = 0;
+
+	if (!missing)
+		return;
+	while (!unit->problems[row])
+		row++;
+	if (missing == 1)
+		note("cannot probe %s in %s: %s", unit->plan->rows[row].function,
+		     unit->plan->module, unit->problems[row]);
+	else
+		note("cannot probe %s and %u more in %s: %s", unit->plan->rows[row].function,
+		     missing - 1, unit->plan->module, unit->problems[row]);
+}
+
+__u64 unit_skipped(const struct unit *unit)
+{
+	__u64 skipped = unit->skipped_before;
+	struct bpf_program *program;
+
+	if (!unit->object)
+		return skipped;
+	bpf_object__for_each_program(program, unit->object) {
+		struct bpf_prog_info info = {};
+		__u32 size = sizeof(info);
+
+		if (bpf_program__autoload(program) &&
+		    !bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size))
+			skipped += info.recursion_misses;
+	}
+	return skipped;
+}

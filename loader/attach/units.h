@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All the units, kept in step with the modules that are loaded. */
+#ifndef RDMALIFE_ATTACH_UNITS_H
+#define RDMALIFE_ATTACH_UNITS_H
+
+#include "attach/unit.h"
+
+struct units;
+
+/* Attaches what can be attached. Returns NULL, with errno set, if modules cannot be followed. */
+struct units *units_new(const struct engine *engine);
+void units_free(struct units *units);
+
+/* Becomes readable when units_sync() may have something to do. */
+int units_fd(const struct units *units);
+void units_sync(struct units *units,
+		 void (*changed)(void *context, const struct unit *unit, bool loaded), void *context);
+
+json_object *units_list(const struct units *units);
+/* Names the probes that are missing on standard error, and returns their number. */
+unsigned int units_warn(const struct units *units);
+/* The calls that no program saw. */
+__u64 units_lost_calls(const struct units *units);
+
+#endif

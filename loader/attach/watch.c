@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
+#include <net/if.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+
+#include "attach/watch.h"
+#include "util/diag.h"
+#include "watch.skel.h"
+
+struct watches {
+	const struct engine *engine;
+	struct bpf_object *object;
+	struct bpf_link **links; /* for each watch and CPU */
+	const char *names[MAX_WATCHES];
+	__u32 count;
+	long online_cpus;
+};
+
+struct watches *watches_new(const struct engine *engine)
+{
+	struct watches *watches = must(calloc(1, sizeof(*watches)));
+
+	watches->engine = engine;
+	watches->links = must(calloc(engine->settings.nr_cpus, MAX_WATCHES * sizeof(void *)));
+	watches->online_cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	return watches;
+}
+
+static void release(struct watches *watches, __u32 watch)
+{
+	__u32 cpus = watches->engine->settings.nr_cpus;
+
+	for (__u32 slot = watch * cpus; slot < (watch + 1) * cpus; slot++) {
+		bpf_link__destroy(watches->links[slot]);
+		watches->links[slot] = NULL;
+	}
+}
+
+void watches_free(struct watches *watches)
+{
+	for (__u32 watch = 0; watch < MAX_WATCHES; watch++)
+		release(watches, watch);
+	bpf_object__close(watches->object);
+	free(watches->links);
+	free(watches);
+}
+
+void watches_prune(struct watches *watches)
+{
+	for (__u32 watch = 0; watch < watches->count; watch++)
+		if (!watches->engine->shared->watches[watch].active)
+			release(watches, watch);
+}
+
+bool watches_outgrown(const struct watches *watches)
+{
+	return watches->count && sysconf(_SC_NPROCESSORS_ONLN) > watches->online_cpus;
+}
+
+static int load(struct watches *watches)
+{
+	watches->object = engine_open(watches->engine, watch_bpf__elf_bytes, COPY_ONLY);
+	if (!watches->object)
+		return -errno;
+	bpf_map__set_max_entries(bpf_object__find_map_by_name(watches->object, "slots"),
+				 MAX_WATCHES * watches->engine->settings.nr_cpus);
+	return bpf_object__load(watches->object) ? -ENOEXEC : 0;
+}
+
+static int arm(struct watches *watches, __u32 watch, __u32 cpu)
+{
+	LIBBPF_OPTS(bpf_perf_event_opts, options, .bpf_cookie = watch);
+	__u32 index = watch * watches->engine->settings.nr_cpus + cpu;
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_BREAKPOINT,
+		.size = sizeof(attr),
+		.bp_type = HW_BREAKPOINT_W,
+		.bp_len = HW_BREAKPOINT_LEN_4,
+		.sample_period = 1,
+		.disabled = true,
+		.pinned = true,
+	};
+	struct watch_slot slot;
+	int fd, err;
+
+	err = bpf_map_lookup_elem(bpf_object__find_map_fd_by_name(watches->object, "slots"), &index,
+				  &slot);
+	if (err)
+		return err;
+	attr.bp_addr = slot.address;
+	fd = (int)syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	if (fd < 0)
+		return errno == ENODEV ? 0 : -errno; /* that CPU is offline */
+
+	watches->links[index] = bpf_program__attach_perf_event_opts(
+		bpf_object__find_program_by_name(watches->object, "counter_written"), fd, &options);
+	if (watches->links[index])
+		return 0;
+	err = -errno;
+	close(fd);
+	return err;
+}
+
+int watches_add(struct watches *watches, const char *name)
+{
+	struct query query = { .watch = watches->count, .ifindex = if_nametoindex(name) };
+	int err = watches->object ? 0 : load(watches);
+
+	if (watches->count == MAX_WATCHES)
+		return -ENOSPC;
+	err = err ?: run_query(watches->object, "find_counter", &query);
+	if (!err && !query.answer)
+		err = -ENODEV;
+	for (__u32 cpu = 0; !err && cpu < watches->engine->settings.nr_cpus; cpu++)
+		err = arm(watches, query.watch, cpu);
+	err = err ?: run_query(watches->object, "start_watch", &query);
+	/* Had it gone meanwhile, the watchpoints would be on somebody else's memory. */
+	if (!err && if_nametoindex(name) != query.ifindex)
+		err = -ENODEV;
+	if (err) {
+		release(watches, query.watch);
+		return err;
+	}
+	watches->names[watches->count++] = name;
+	return 0;
+}
+
+const char *watch_problem(int err)
+{
+	switch (-err) {
+	case ENODEV:
+		return "there is no such netdev in this network namespace; 'ip link' lists them";
+	case ENOSPC:
+		return "all 4 hardware watchpoints are in use; watch fewer devices or stop the debugger";
+	case ENOEXEC:
+		return "the kernel refused the program; it needs CONFIG_PCPU_DEV_REFCNT=y and CONFIG_KALLSYMS_ALL=y, and -v shows its log";
+	default:
+		return "the kernel refused a hardware watchpoint; it needs CONFIG_HAVE_HW_BREAKPOINT=y, and -v shows more";
+	}
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+	const json_object *left = *(json_object *const *)a, *right = *(json_object *const *)b;
+	int64_t difference = get_int(right, "holds") + get_int(right, "puts") -
+			     get_int(left, "holds") - get_int(left, "puts");
+
+	return (difference > 0) - (difference < 0);
+}
+
+static void add_counts(json_object *object, const struct tally *tally)
+{
+	set_int(object, "holds", get_int(object, "holds") + (int64_t)tally->holds);
+	set_int(object, "puts", get_int(object, "puts") + (int64_t)tally->puts);
+}
+
+/* Tallies whose two innermost frames agree are one place. */
+static json_object *find_place(json_object *places, json_object *stack)
+{
+	json_object *place;
+
+	for_each_item(place, places) {
+		json_object *other = get(place, "stack");
+
+		if (json_object_equal(item_at(stack, 0), item_at(other, 0)) &&
+		    json_object_equal(item_at(stack, 1), item_at(other, 1))) {
+			json_object_put(stack);
+			return place;
+		}
+	}
+	place = append(places, new_object());
+	set(place, "stack", stack);
+	return place;
+}
+
+json_object *watches_describe(const struct watches *watches, const struct stacks *stacks)
+{
+	json_object *netdevs = new_array(), *netdev;
+	struct tally tally = {};
+	__u64 key, *last = NULL;
+	int fd;
+
+	if (!watches->count)
+		return netdevs;
+	for (__u32 watch = 0; watch < watches->count; watch++) {
+		netdev = append(netdevs, new_object());
+		set_text(netdev, "name", watches->names[watch]);
+		add_counts(netdev, &tally);
+		set(netdev, "places", new_array());
+	}
+	fd = bpf_object__find_map_fd_by_name(watches->object, "tallies");
+	for (; !bpf_map_get_next_key(fd, last, &key); last = &key) {
+		if (bpf_map_lookup_elem(fd, &key, &tally) || tally.watch >= watches->count)
+			continue;
+		netdev = item_at(netdevs, tally.watch);
+		add_counts(netdev, &tally);
+		add_counts(find_place(get(netdev, "places"), stacks_get(stacks, tally.stack)), &tally);
+	}
+	for_each_item(netdev, netdevs)
+		json_object_array_sort(get(netdev, "places"), busiest_first);
+	return netdevs;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Hardware watchpoints on the reference counters of netdevs. */
+#ifndef RDMALIFE_ATTACH_WATCH_H
+#define RDMALIFE_ATTACH_WATCH_H
+
+#include "attach/engine.h"
+#include "symbols/stacks.h"
+
+struct watches;
+
+struct watches *watches_new(const struct engine *engine);
+void watches_free(struct watches *watches);
+/* Returns 0, or a negative errno that watch_problem() explains. */
+int watches_add(struct watches *watches, const char *name);
+const char *watch_problem(int err);
+/* Gives back the watchpoints of the netdevs that have been freed. */
+void watches_prune(struct watches *watches);
+/* Whether a CPU has come online that has no watchpoint. */
+bool watches_outgrown(const struct watches *watches);
+/* Who held and put each netdev. For after the trace: it reads a map by system call. */
+json_object *watches_describe(const struct watches *watches, const struct stacks *stacks);
+
+#endif

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "findings/names.h"
+#include "lifetime.h"
+#include "probes.h"
+#include "util/diag.h"
+
+#define AS_NAME(id, name) name,
+#define AS_FUNCTION(function, ...) #function,
+
+#define DEFINE_NAMES(function, ...)                                      \
+	const char *function(unsigned int number)                        \
+	{                                                                \
+		static const char *const names[] = { __VA_ARGS__ };      \
+                                                                         \
+		return number < ARRAY_SIZE(names) ? names[number] : "unknown"; \
+	}
+
+DEFINE_NAMES(kind_name, KINDS(AS_NAME))
+DEFINE_NAMES(rule_name, RULES(AS_NAME))
+DEFINE_NAMES(op_name, OPS(AS_NAME))
+DEFINE_NAMES(loss_name, LOSSES(AS_NAME))
+DEFINE_NAMES(site_function, ALL_PROBES(AS_FUNCTION) "dev_hold", "dev_put")
+/* enum rdma_cm_event_type, whose values user space depends on. */
+DEFINE_NAMES(cm_event_name, "ADDR_RESOLVED", "ADDR_ERROR", "ROUTE_RESOLVED", "ROUTE_ERROR",
+	     "CONNECT_REQUEST", "CONNECT_RESPONSE", "CONNECT_ERROR", "UNREACHABLE", "REJECTED",
+	     "ESTABLISHED", "DISCONNECTED", "DEVICE_REMOVAL", "MULTICAST_JOIN", "MULTICAST_ERROR",
+	     "ADDR_CHANGE", "TIMEWAIT_EXIT")

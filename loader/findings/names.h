@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The public names of the numbers that BPF sends. A number out of range is "unknown". */
+#ifndef RDMALIFE_FINDINGS_NAMES_H
+#define RDMALIFE_FINDINGS_NAMES_H
+
+const char *kind_name(unsigned int kind);
+const char *rule_name(unsigned int rule);
+const char *op_name(unsigned int op);
+const char *loss_name(unsigned int loss);
+const char *site_function(unsigned int site);
+const char *cm_event_name(unsigned int event);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where the records of a live run go: standard output, and the file of -o. */
+#ifndef RDMALIFE_FINDINGS_OUTPUT_H
+#define RDMALIFE_FINDINGS_OUTPUT_H
+
+#include "util/json.h"
+
+struct output;
+
+/* Says why and returns NULL if "path" cannot be written. Its content stays until the first record. */
+struct output *output_new(bool json, const char *path);
+void output_free(struct output *output);
+/* Takes over the record. A destination that fails is named once, and then left out. */
+void output_record(struct output *output, json_object *record);
+bool output_failed(const struct output *output);
+/* Whether standard output carries JSON. */
+bool output_is_json(const struct output *output);
+
+#endif

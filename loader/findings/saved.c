@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+
+#include "findings/saved.h"
+#include "util/diag.h"
+#include "util/lines.h"
+
+#define MAX_RECORD ((size_t)MAX_RECORD_MIB << 20)
+/* How far to look for the first record. */
+#define MAX_PREAMBLE_LINES 10000
+
+struct reader {
+	const char *name;
+	void (*take)(void *, const json_object *);
+	void *context;
+	json_tokener *tokener;
+	size_t open_line, open_bytes; /* of a record that has not ended yet */
+	size_t damaged_line, foreign_line;
+	size_t records;
+	int64_t findings;
+	bool in_run, unfinished, gaps;
+	int status;
+};
+
+int summary_status(const json_object *summary)
+{
+	if (get_int(summary, "findings"))
+		return STATUS_FINDINGS;
+	if (get_int(summary, "command_status"))
+		return STATUS_COMMAND_FAILED;
+	return get_bool(summary, "complete") ? STATUS_CLEAN : STATUS_INCOMPLETE;
+}
+
+static int worse(int a, int b)
+{
+	if (a == STATUS_FINDINGS || b == STATUS_FINDINGS)
+		return STATUS_FINDINGS;
+	return a > b ? a : b;
+}
+
+static void first(size_t *line, size_t number)
+{
+	if (!*line)
+		*line = number;
+}
+
+static int take_record(struct reader *reader, const json_object *record)
+{
+	if (record_is(record, "error"))
+		return 0;
+	if (record_is(record, "start")) {
+		if (get_int(record, "schema") > SCHEMA)
+			return fail(STATUS_USAGE,
+				    "%s has schema %" PRId64 ", and this release reads up to %d; upgrade rdmalife",
+				    reader->name, get_int(record, "schema"), SCHEMA);
+		reader->unfinished |= reader->in_run;
+		reader->findings = 0;
+	} else if (!reader->in_run) {
+		reader->gaps = true;
+	}
+	reader->in_run = !record_is(record, "summary");
+	reader->findings += record_is(record, "finding");
+	if (!reader->in_run) {
+		reader->gaps |= reader->findings != get_int(record, "findings");
+		reader->status = worse(reader->status, summary_status(record));
+	}
+	reader->records++;
+	reader->take(reader->context, record);
+	return 0;
+}
+
+static void close_record(struct reader *reader, bool damaged)
+{
+	if (damaged)
+		first(&reader->damaged_line, reader->open_line);
+	json_tokener_reset(reader->tokener);
+	reader->open_line = 0;
+	reader->open_bytes = 0;
+}
+
+/* A record may span lines, as jq prints it. Only a record's first line starts with a brace. */
+static int take_line(struct reader *reader, const struct line *line)
+{
+	const char *text = line->text + strspn(line->text, " \t");
+	json_object *record;
+	int status = 0;
+
+	if (reader->open_line && (line->text[0] == '{' || !strncmp(text, "{\"type\"", 7)))
+		close_record(reader, true);
+	if (!reader->open_line && *text != '{') {
+		if (*text)
+			first(&reader->foreign_line, line->number);
+		return 0;
+	}
+	first(&reader->open_line, line->number);
+	reader->open_bytes += line->length;
+
+	record = json_tokener_parse_ex(reader->tokener, line->text, (int)line->length);
+	if (!record) {
+		if (json_tokener_get_error(reader->tokener) != json_tokener_continue ||
+		    reader->open_bytes > MAX_RECORD)
+			close_record(reader, true);
+		return 0;
+	}
+	if (*get_text(record, "type"))
+		status = take_record(reader, record);
+	else
+		first(&reader->foreign_line, reader->open_line);
+	json_object_put(record);
+	close_record(reader, false);
+	return status;
+}
+
+static int verdict(const struct reader *reader)
+{
+	const char *name = reader->name;
+
+	if (!reader->records && reader->foreign_line)
+		return fail(STATUS_USAGE,
+			    "%s is not a saved trace; make one with 'rdmalife trace -o FILE'", name);
+	if (!reader->records && !reader->damaged_line)
+		return fail(STATUS_USAGE, "%s is empty; the tracer that wrote it never started", name);
+	if (reader->in_run || reader->unfinished || !reader->records)
+		return fail(STATUS_INCOMPLETE,
+			    "%s is truncated: it ends before the summary, so later findings may be missing; stop the tracer with SIGINT or SIGTERM, and copy the whole file",
+			    name);
+	if (reader->damaged_line)
+		return fail(STATUS_INCOMPLETE,
+			    "%s is damaged: line %zu is not a whole record; copy the file again", name,
+			    reader->damaged_line);
+	if (reader->gaps)
+		return fail(STATUS_INCOMPLETE,
+			    "%s lacks records that its run wrote; copy the whole file", name);
+	if (reader->foreign_line)
+		note("%s: passed over text that is no record, first on line %zu", name,
+		     reader->foreign_line);
+	return reader->status;
+}
+
+int saved_read(FILE *file, const char *name, void (*take)(void *, const json_object *),
+	       void *context)
+{
+	struct reader reader = { .name = name, .take = take, .context = context };
+	struct lines *lines = lines_new(file, MAX_RECORD);
+	int status = 0, more;
+	struct line line;
+
+	reader.tokener = must(json_tokener_new());
+	while (!status && (more = lines_next(lines, &line)) > 0) {
+		if (line.cut)
+			status = fail(STATUS_USAGE,
+				      "%s is not a saved trace: line %zu is over the limit of %d MiB",
+				      name, line.number, MAX_RECORD_MIB);
+		else if (!reader.records && line.number > MAX_PREAMBLE_LINES)
+			break;
+		else
+			status = take_line(&reader, &line);
+	}
+	if (more < 0)
+		status = fail(STATUS_USAGE, "cannot read %s: %s", name, strerror(-more));
+	close_record(&reader, reader.open_line);
+	json_tokener_free(reader.tokener);
+	lines_free(lines);
+	return status ?: verdict(&reader);
+}

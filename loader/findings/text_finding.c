@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A finding as text, laid out like a KASAN report. */
+#include <inttypes.h>
+
+#include "findings/advice.h"
+#include "findings/print.h"
+#include "findings/text.h"
+#include "util/diag.h"
+
+#define RULER "==================================================================\n"
+#define COLUMN 34
+#define MAX_COLUMNS 6
+
+static void print_owner(FILE *out, const json_object *owner)
+{
+	bool task = get_int(owner, "pid"), module = *get_text(owner, "module");
+
+	fputs("Owner: ", out);
+	if (module) {
+		fputs("module ", out);
+		print_field(out, owner, "module");
+	}
+	if (task) {
+		fputs(module ? ", for process " : "process ", out);
+		print_task(out, owner);
+		fprintf(out, " (cgroup %" PRId64 ", netns %" PRId64 ")", get_int(owner, "cgroup"),
+			get_int(owner, "netns"));
+	}
+	fputs(task || module ? "\n" : "unknown\n", out);
+}
+
+static void print_object(FILE *out, const json_object *object)
+{
+	fputs("Object: ", out);
+	print_field(out, object, "kind");
+	if (*get_text(object, "name")) {
+		fputc(' ', out);
+		print_field(out, object, "name");
+	}
+	fputs(" at ", out);
+	print_field(out, object, "address");
+	if (get_int(object, "generation"))
+		fprintf(out, ", generation %" PRId64, get_int(object, "generation"));
+	if (get(object, "references"))
+		fprintf(out, ", counter now %" PRId64, get_int(object, "references"));
+	fputc('\n', out);
+	if (get_int(object, "generation"))
+		print_owner(out, get(object, "owner"));
+}
+
+static void print_stacks(FILE *out, const json_object *finding)
+{
+	json_object *stacks = get(finding, "stacks"), *freer = get(finding, "freed_by");
+	json_object *allocator = get(finding, "allocated_by");
+
+	fputs("\nCall Trace:\n", out);
+	print_stack(out, get(stacks, "access"), " ");
+	if (allocator) {
+		fprintf(out, "\nAllocated by task %" PRId64 ":\n", get_int(allocator, "pid"));
+		print_stack(out, get(stacks, "alloc"), " ");
+	} else if (get_bool(get(finding, "object"), "adopted")) {
+		fputs("\nOf unknown origin: the tracer did not see its allocation.\n", out);
+	}
+	if (freer) {
+		fprintf(out, "\n%s by task %" PRId64 ":\n",
+			get_bool(freer, "finished") ? "Freed" : "Being destroyed",
+			get_int(freer, "pid"));
+		print_stack(out, get(stacks, "free"), " ");
+	}
+}
+
+struct columns {
+	int64_t pids[MAX_COLUMNS];
+	int count;
+};
+
+/* Tasks past the limit share the last column, and their steps name them. */
+static int column_of(struct columns *columns, int64_t pid)
+{
+	for (int i = 0; i < columns->count; i++)
+		if (columns->pids[i] == pid)
+			return i;
+	if (columns->count < MAX_COLUMNS)
+		columns->pids[columns->count++] = pid;
+	return columns->count - 1;
+}
+
+static int print_heading(FILE *out, const json_object *finding, int64_t pid)
+{
+	json_object *known[] = { get(finding, "task"), get(finding, "freed_by"),
+				 get(get(finding, "object"), "owner") };
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (known[i] && get_int(known[i], "pid") == pid)
+			return print_task(out, known[i]);
+	return fprintf(out, "task %" PRId64, pid);
+}
+
+static void print_timeline(FILE *out, const json_object *finding)
+{
+	json_object *history = get(finding, "history"), *step, *holder;
+	int64_t omitted = get_int(finding, "history_omitted");
+	struct columns columns = {};
+	int used = COLUMN;
+
+	for_each_item(step, history)
+		column_of(&columns, get_int(step, "pid"));
+	fprintf(out, "\nTimeline:\n%16s", "");
+	for (int i = 0; i < columns.count; i++) {
+		fprintf(out, "%*s", used < COLUMN ? COLUMN - used : i > 0, "");
+		used = print_heading(out, finding, columns.pids[i]);
+	}
+	fputc('\n', out);
+
+	for_each_item(step, history) {
+		int column = column_of(&columns, get_int(step, "pid"));
+
+		fprintf(out, " [%12.6f] %*s", get_seconds(step, "time"), column * COLUMN, "");
+		print_step(out, step);
+		if (columns.pids[column] != get_int(step, "pid"))
+			fprintf(out, " (task %" PRId64 ")", get_int(step, "pid"));
+		fputc('\n', out);
+		if (!step_index && omitted)
+			fprintf(out, "%16s(%" PRId64 " steps not kept)\n", "", omitted);
+	}
+	for_each_item(holder, get(finding, "holders")) {
+		fputs(" At the free, ", out);
+		print_task(out, holder);
+		fputs(" had not finished with its ", out);
+		print_field(out, holder, "function");
+		fputs("().\n", out);
+	}
+}
+
+void text_render_finding(FILE *out, const json_object *finding)
+{
+	const struct rule_advice *advice = advice_for_rule(get_text(finding, "rule"));
+
+	fputs(RULER "BUG: rdmalife: ", out);
+	print_field(out, finding, "rule");
+	fputs(" in ", out);
+	print_place(out, get(finding, "at"));
+	fputs("\nTask ", out);
+	print_task(out, get(finding, "task"));
+	fprintf(out, " %s\n", advice->what);
+	print_object(out, get(finding, "object"));
+	print_stacks(out, finding);
+	print_timeline(out, finding);
+
+	fputs("\nAction: ", out);
+	print_field(out, finding, "action");
+	fputs(text_is(finding, "action", "reported") ? "; nothing was stopped.\n" : ".\n", out);
+	if (get_bool(finding, "after_loss"))
+		fputs("The tracer had missed something by then, so the timeline may have gaps.\n",
+		      out);
+	fputs("Next step:\n", out);
+	print_wrapped(out, advice->next);
+	fputs(RULER, out);
+}

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "symbols/frames.h"
+#include "util/diag.h"
+
+/* A call to the tracer sits within this many bytes of a function's start. */
+#define PROLOGUE 16
+
+struct frame {
+	char function[128];
+	char module[64];
+	unsigned long offset, size;
+};
+
+static void parse_frame(const char *line, struct frame *frame)
+{
+	char *rest;
+
+	*frame = (struct frame){};
+	if (!strncmp(line, "[<0>] ", 6))
+		line += 6;
+	snprintf(frame->function, sizeof(frame->function), "%.*s", (int)strcspn(line, "+ \n"), line);
+	line += strcspn(line, "+ \n");
+	if (*line != '+')
+		return;
+	frame->offset = strtoul(line + 1, &rest, 16);
+	if (*rest == '/')
+		frame->size = strtoul(rest + 1, &rest, 16);
+	if (!strncmp(rest, " [", 2))
+		snprintf(frame->module, sizeof(frame->module), "%.*s",
+			 (int)strcspn(rest + 2, "] \n"), rest + 2);
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+static bool is_tracer(const struct frame *frame, bool innermost)
+{
+	/* With net.core.bpf_jit_kallsyms off, BPF code has no names. */
+	return starts_with(frame->function, "bpf_prog_") ||
+	       starts_with(frame->function, "bpf_trampoline_") ||
+	       starts_with(frame->function, "bpf_get_stack") ||
+	       (innermost && starts_with(frame->function, "0x"));
+}
+
+json_object *frames_parse(const char *lines)
+{
+	json_object *frames = new_array(), *last = NULL;
+	bool after_tracer = false;
+	struct frame frame;
+
+	for (const char *line = lines; *line; line += strcspn(line, "\n"), line += *line == '\n') {
+		bool twin;
+
+		parse_frame(line, &frame);
+		/* A function with an fexit program shows on both sides of its trampoline. */
+		twin = after_tracer && frame.offset <= PROLOGUE &&
+		       text_is(last, "function", frame.function);
+		after_tracer = is_tracer(&frame, !last);
+		if (after_tracer || twin || !*frame.function)
+			continue;
+
+		last = append(frames, new_object());
+		set_text(last, "function", frame.function);
+		set_int(last, "offset", (int64_t)frame.offset);
+		set_int(last, "size", (int64_t)frame.size);
+		set_text(last, "module", frame.module);
+	}
+	return frames;
+}
+
+json_object *frames_of_task(unsigned int pid)
+{
+	char path[32], text[8192];
+	size_t length = 0;
+	FILE *file;
+
+	snprintf(path, sizeof(path), "/proc/%u/stack", pid);
+	file = fopen(path, "re");
+	if (file) {
+		length = fread(text, 1, sizeof(text) - 1, file);
+		fclose(file);
+	}
+	text[length] = '\0';
+	return frames_parse(text);
+}
+
+json_object *frames_find(const json_object *frames, const char *function)
+{
+	size_t length = strcspn(function, ".");
+	json_object *frame;
+
+	for_each_item(frame, frames) {
+		const char *name = get_text(frame, "function");
+
+		if (length && strcspn(name, ".") == length && !strncmp(name, function, length))
+			return frame;
+	}
+	return NULL;
+}
