@@ -58,8 +58,9 @@ int engine_init(struct engine *engine, bool events)
 	if (cpus < 0)
 		return cpus;
 	engine->btf = btf__load_vmlinux_btf();
-	if (!engine->btf)
+	if (!engine->btf || targets_init())
 		return -errno;
+	engine->built_in = targets_new(engine->btf, NULL);
 	engine->object = engine_open(engine, query_bpf__elf_bytes, COPY_ONLY);
 	if (!engine->object)
 		return -errno;
@@ -81,6 +82,7 @@ void engine_destroy(struct engine *engine)
 	if (engine->shared)
 		munmap(engine->shared, sizeof(struct shared));
 	bpf_object__close(engine->object);
+	targets_free(engine->built_in);
 	btf__free(engine->btf);
 }
 

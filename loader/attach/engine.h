@@ -5,6 +5,7 @@
 
 #include <bpf/libbpf.h>
 
+#include "attach/targets.h"
 #include "channel.h"
 
 /* A skeleton's <name>__elf_bytes(). */
@@ -14,6 +15,7 @@ struct engine {
 	struct bpf_object *object; /* owns the maps */
 	struct shared *shared;
 	struct btf *btf; /* of the kernel proper */
+	struct targets *built_in;
 	struct settings settings;
 };
 

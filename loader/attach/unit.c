@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
-#include <bpf/btf.h>
 
+#include "attach/targets.h"
 #include "attach/unit.h"
 #include "findings/names.h"
 #include "util/diag.h"
@@ -73,11 +73,6 @@ const char *unit_module(const struct unit *unit)
 
 #define BUILT_IN ((ino_t)-1)
 
-static bool has_function(const struct btf *btf, const char *function)
-{
-	return btf && btf__find_by_name_kind(btf, function, BTF_KIND_FUNC) > 0;
-}
-
 static ino_t find_instance(const struct unit *unit)
 {
 	char path[64], state[16] = "";
@@ -88,7 +83,7 @@ static ino_t find_instance(const struct unit *unit)
 	snprintf(path, sizeof(path), "/sys/module/%s/initstate", unit->plan->module);
 	file = fopen(path, "re");
 	if (!file)
-		return has_function(unit->engine->btf, unit->plan->rows[0].function) ? BUILT_IN : 0;
+		return targets_have(unit->engine->built_in, unit->plan->rows[0].function) ? BUILT_IN : 0;
 	live = fgets(state, sizeof(state), file) && !fstat(fileno(file), &status) &&
 	       !strcmp(state, "live\n");
 	fclose(file);
@@ -107,29 +102,13 @@ static void give_up(struct unit *unit, const char *problem)
 		give_up_row(unit, i, problem);
 }
 
-/* One program without a target would keep the whole object from loading. */
-static void find_functions(struct unit *unit)
-{
-	struct btf *base = unit->engine->btf, *own = NULL;
-
-	if (unit->instance != BUILT_IN) {
-		own = btf__load_module_btf(unit->plan->module, base);
-		if (!own)
-			give_up(unit, "the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
-	}
-	for (size_t i = 0; i < unit->nr_rows; i++)
-		if (!has_function(own ?: base, unit->plan->rows[i].function))
-			give_up_row(unit, i, "this build inlined or renamed it; use a build that has the function, or report this kernel");
-	btf__free(own);
-}
-
 static struct bpf_program *program_of(const struct unit *unit, const struct bpf_object *object,
 				      size_t row, int which)
 {
 	return bpf_object__find_program_by_name(object, unit->plan->rows[row].programs[which]);
 }
 
-static struct bpf_object *load(struct unit *unit, enum copy copy)
+static struct bpf_object *load(struct unit *unit, const struct targets *targets, enum copy copy)
 {
 	struct bpf_object *object = engine_open(unit->engine, unit->plan->elf, copy);
 	char *problem;
@@ -140,7 +119,7 @@ static struct bpf_object *load(struct unit *unit, enum copy copy)
 		if (program && unit->problems[i / 2])
 			bpf_program__set_autoload(program, false);
 	}
-	if (object && !bpf_object__load(object))
+	if (object && !targets_load(targets, object))
 		return object;
 
 	problem = xasprintf("the kernel refused the programs (%s); run with -v for its log, and report it",
@@ -175,18 +154,32 @@ static void attach_program(struct unit *unit, const struct bpf_object *object, s
 			strerror(errno));
 }
 
+static void load_objects(struct unit *unit, const struct targets *targets)
+{
+	if (!targets) {
+		give_up(unit, "the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
+		return;
+	}
+	/* One program without a target would keep the whole object from loading. */
+	for (size_t i = 0; i < unit->nr_rows; i++)
+		if (!targets_have(targets, unit->plan->rows[i].function))
+			give_up_row(unit, i, "this build inlined or renamed it; use a build that has the function, or report this kernel");
+	unit->object = load(unit, targets, unit->spare ? COPY_FIRST : COPY_ONLY);
+	if (unit->object && unit->spare)
+		unit->spare_object = load(unit, targets, COPY_SPARE);
+}
+
 static void attach(struct unit *unit)
 {
+	struct targets *own = NULL;
 	struct bpf_program *counter;
 
-	find_functions(unit);
-	if (unit_missing(unit) == unit->nr_rows)
-		return;
-	unit->object = load(unit, unit->spare ? COPY_FIRST : COPY_ONLY);
+	if (unit->instance != BUILT_IN)
+		own = targets_new(unit->engine->btf, unit->plan->module);
+	load_objects(unit, unit->instance == BUILT_IN ? unit->engine->built_in : own);
+	targets_free(own);
 	if (!unit->object)
 		return;
-	if (unit->spare)
-		unit->spare_object = load(unit, COPY_SPARE);
 
 	/* Of a function's programs, the one attached last runs first (bpf_trampoline_link_prog()). */
 	for (int which = 0; which < 2; which++)

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The functions of the kernel or of one module that fentry and fexit programs can attach to. */
+#ifndef RDMALIFE_ATTACH_TARGETS_H
+#define RDMALIFE_ATTACH_TARGETS_H
+
+#include <bpf/btf.h>
+#include <bpf/libbpf.h>
+
+struct targets;
+
+/* "module" is NULL for the kernel proper. Returns NULL if the module has no BTF. */
+struct targets *targets_new(struct btf *vmlinux, const char *module);
+void targets_free(struct targets *targets);
+bool targets_have(const struct targets *targets, const char *function);
+
+/* Must be called before an object with such programs is opened. */
+int targets_init(void);
+/* Loads an object, whose programs' functions are looked up in "targets". */
+int targets_load(const struct targets *targets, struct bpf_object *object);
+
+#endif
