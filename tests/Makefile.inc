@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0
+# The test programs and the linters.
+WORKLOADS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*.c))
+UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*.c))
+
+.PHONY: workloads test-programs lint lint-format lint-shell format
+
+workloads: $(WORKLOADS)
+test-programs: workloads $(UNIT_TESTS)
+
+build/selftests/%: tests/selftests/%.c tests/selftests/cm_util.h
+	$(say) CC $<
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) $(WARNINGS) $(CFLAGS) -o $@ $< -lrdmacm -libverbs -lmnl -lpthread
+
+# The unit tests run the loader's code under the sanitizers.
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED := $(patsubst %.c,build/sanitized/%.o,$(filter-out loader/main.c,$(SOURCES)))
+
+build/sanitized/%.o: %.c Makefile | $(SKELETONS)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) $(LOADER_FLAGS) $(SANITIZE) -MD -MP -c -o $@ $<
+
+build/sanitized/loader.a: $(SANITIZED)
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+build/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) build/sanitized/loader.a
+	$(say) CC $<
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) $(LOADER_FLAGS) $(SANITIZE) -o $@ $< build/sanitized/loader.a $(LOADER_LIBS) -lcmocka
+
+C_FILES := $(shell find include bpf loader kmod tests -name '*.[ch]')
+SHELL_FILES := $(shell grep -rlE '^\#(!/bin/| shellcheck shell=)' .ci kmod scripts tests)
+KERNEL_C := $(filter kmod/%.c tests/selftests/module/%.c,$(C_FILES))
+TIDIED := $(patsubst %,build/tidy/%,$(filter %.c,$(C_FILES)))
+
+lint: lint-format lint-shell $(TIDIED)
+
+lint-format:
+	$(say) FORMAT "$(words $(C_FILES)) files"
+	$(Q)clang-format --dry-run -Werror $(C_FILES)
+
+format:
+	$(Q)clang-format -i $(C_FILES)
+
+lint-shell:
+	$(say) SHELL "$(words $(SHELL_FILES)) files"
+	$(Q)shellcheck $(SHELL_FILES)
+
+TIDY_FLAGS = $(LOADER_FLAGS)
+build/tidy/bpf/%: TIDY_FLAGS = $(BPF_FLAGS)
+$(KERNEL_C:%=build/tidy/%): TIDY_FLAGS = $(shell scripts/kernel-cflags 6.12) -Iinclude
+
+build/tidy/%: % $(filter %.h,$(C_FILES)) .clang-tidy | $(SKELETONS)
+	$(say) TIDY $<
+	$(Q)mkdir -p $(@D)
+	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; exit 1; }
+
+-include $(SANITIZED:.o=.d)

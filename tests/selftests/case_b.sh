@@ -1,0 +1,36 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Case B: an id's channel is closed while another thread is binding the id to a port.
+. "$(dirname "$0")/lib.sh"
+
+need cm_race
+need_fault b b-control
+need_rxe
+trace_start
+
+pause rdma_cm
+cm_race close-while-resolving $ADDRESS &
+racer=$!
+if [[ $FAULT == b-control ]]; then
+	check "the close waits for the command" wait_for blocked_in $racer ucma_close_id
+	resume rdma_cm
+	check "and then both end" wait $racer
+	trace_stop
+	expect_clean
+	expect_quiet_kernel
+	finish
+fi
+
+wait_for query 'findings | any(.object.kind == "ucma_ctx")'
+resume rdma_cm
+wait_for_finding "use-after-free in cma_bind_port"
+trace_stop
+expect "free-while-in-use on the cm_id" 'findings[0] |
+	.rule == "free-while-in-use" and .object.kind == "cm_id" and .object.owner.comm == "cm_race" and
+	.at.function == "rdma_resolve_addr" and (.stacks.access | through("cma_alloc_port")) and
+	(.stacks.alloc | through("ucma_create_id")) and
+	(.stacks.free | through("rdma_destroy_id") and through("ucma_close"))'
+expect "and on its ucma_ctx" 'findings("free-while-in-use") | any(.object.kind == "ucma_ctx")'
+expect "then use-after-free in cma_bind_port" 'findings("use-after-free")[0] |
+	.object.kind == "cm_id" and .at.function == "cma_bind_port"'
+finish

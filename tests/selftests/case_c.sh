@@ -1,0 +1,21 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Case C, re-created: an address that is routed to lo resolves to no netdev, which is then used.
+# Its control is in rules.sh, on the stock ib_core.
+. "$(dirname "$0")/lib.sh"
+
+need cm_race
+need_fault c
+need_rxe
+trace_start
+
+ip route add 192.0.2.0/24 dev lo
+cm_race unroutable &
+wait_for_finding null-object
+trace_stop
+expect "null-object on the net_device, under addr_resolve" 'findings | length == 1 and (.[0] |
+	.rule == "null-object" and .object.kind == "net_device" and
+	.at.function == "rdma_copy_src_l2_addr" and
+	(.stacks.access | through("addr_resolve") and through("rdma_resolve_addr")))'
+check "the kernel did fault" wait_for not kernel_is_quiet
+finish

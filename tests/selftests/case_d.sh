@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Case D: one thread listens on an id while another is half way through binding it.
+. "$(dirname "$0")/lib.sh"
+
+need cm_race
+need_fault d d-control
+need_rxe
+trace_start
+
+pause rdma_cm
+cm_race listen-while-binding &
+racer=$!
+if [[ $FAULT == d-control ]]; then
+	check "the listen waits for the bind" wait_for blocked_in $racer ucma_listen
+	resume rdma_cm
+	check "and then succeeds" wait $racer
+	trace_stop
+	expect_clean
+	expect_quiet_kernel
+	finish
+fi
+
+wait_for_finding use-before-init
+trace_stop
+expect "use-before-init on the cm_id, in rdma_listen" 'findings | length == 1 and (.[0] |
+	.rule == "use-before-init" and .object.kind == "cm_id" and .at.function == "rdma_listen" and
+	(.stacks.access | through("ucma_listen")) and
+	(.history | through("rdma_bind_addr") and (map(.pid) | unique | length == 2)))'
+check "the kernel did fault" wait_for not kernel_is_quiet
+finish

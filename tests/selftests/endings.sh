@@ -1,0 +1,38 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The ways in which a trace ends.
+. "$(dirname "$0")/lib.sh"
+
+loaded_programs() {
+	bpftool -j prog show | jq 'map(select(.name // "" | test("^(enter|exit|count)_"))) | length'
+}
+
+nothing_attached() {
+	[[ $(loaded_programs) == 0 ]]
+}
+
+need bpftool
+need_throwaway
+[[ ! -d /sys/module/ib_core ]] || skip_all "needs a kernel that has not loaded ib_core"
+
+for signal in INT TERM; do
+	trace_start
+	kill -$signal "$tracer"
+	check "SIG$signal gives status 0" wait "$tracer"
+	check "and the summary" grep -x 'rdmalife: 0 findings, complete: clean' "$work/text"
+done
+check "--duration" exits 0 '' rdmalife trace --duration 0.5 -- sleep 1000
+check "a command that fails gives 5" exits 5 '' rdmalife trace --json -- sh -c 'exit 7'
+check "and its status is kept" query 'summary.command_status == 7' "$work/out"
+check "a command that does not exist" exits 5 'cannot run no-such' rdmalife trace -- no-such
+
+need_module rdma_ucm smc
+trace_start --watch-netdev lo
+check "a running tracer has programs" not nothing_attached
+check "and pins rdma_ucm" not rmmod rdma_ucm
+kill -KILL "$tracer"
+wait "$tracer" 2>/dev/null
+check "after SIGKILL nothing stays attached" wait_for nothing_attached
+check "and the modules can be unloaded" wait_for rmmod rdma_ucm
+check "its trace is truncated" exits 3 'truncated' rdmalife report "$trace"
+finish

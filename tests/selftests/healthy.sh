@@ -1,0 +1,25 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Every healthy workload runs under one tracer, which must see it all and find nothing.
+# The arguments are options for the tracer.
+. "$(dirname "$0")/lib.sh"
+. "$here/workloads.sh"
+
+need_workloads
+need_module smc
+trace_start "$@"
+for workload in "${WORKLOADS[@]}"; do
+	if [[ $workload == smc && -n $(smc_obstacle) ]]; then
+		skip smc "$(smc_obstacle)"
+	else
+		check "$workload" "work_$workload"
+	fi
+done
+trace_stop
+
+expect_clean
+expect "every probe was attached" '.[0].probes | all(.state == "attached")'
+expect "objects of every kind were seen" \
+	'summary.created | .cm_id > 20000 and .ucma_ctx > 20000 and all(.[]; . >= 3)'
+expect_quiet_kernel
+finish

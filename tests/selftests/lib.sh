@@ -1,0 +1,149 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# What the tests share: their needs, a tracer in the background, and questions about its trace.
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+. "$here/ktap.sh"
+
+# The programs are beside the scripts once installed, and in build/ in a checkout.
+built=$here/../../build
+PATH=$here:$built/selftests:$built:$PATH:/usr/sbin:/sbin
+trace=$work/trace.json
+ADDRESS=198.51.100.1
+
+need() {
+	local program
+
+	((EUID == 0)) || skip_all "needs root"
+	for program in rdmalife jq ip rdma "$@"; do
+		command -v "$program" >/dev/null || skip_all "needs $program"
+	done
+}
+
+need_throwaway() {
+	grep -qw rdmalife.throwaway=1 /proc/cmdline ||
+		skip_all "can harm its kernel, so needs a throwaway guest (rdmalife.throwaway=1)"
+}
+
+need_module() {
+	modprobe -a "$@" 2>/dev/null || skip_all "needs the modules $*"
+}
+
+# add_link NAME NETDEV ADDRESS: a soft device on a new dummy netdev.
+add_link() {
+	ip link add "$2" type dummy && ip address add "$3/24" dev "$2" && ip link set "$2" up &&
+		rdma link add "$1" type "${PROVIDER:-rxe}" netdev "$2"
+}
+
+need_rxe() {
+	need_module rdma_rxe rdma_ucm
+	[[ ! -d /sys/class/infiniband/rxe0 ]] || return 0
+	modprobe dummy numdummies=0 && add_link rxe0 dummy0 $ADDRESS || skip_all "cannot add rxe0"
+	at_exit ip link del dummy0
+}
+
+# The stranger is a module that the tracer knows nothing about.
+load_stranger() {
+	local file
+
+	modprobe rdma_cm
+	[[ ! -e /proc/stranger ]] || return 0
+	for file in "$here/module/stranger.ko" "$built/selftests/$(uname -r)/stranger.ko"; do
+		[[ -e $file ]] && insmod "$file" throwaway=1 && return
+	done
+	return 1
+}
+
+need_stranger() {
+	need_throwaway
+	load_stranger || skip_all "needs module/stranger.ko, built for this kernel"
+}
+
+stranger() {
+	echo "$*" >/proc/stranger
+}
+
+# The runner names the build of tests/faults that the guest has.
+need_fault() {
+	need_throwaway
+	[[ " $* " == *" ${FAULT-none} "* ]] || skip_all "needs modules from tests/faults: one of $*"
+}
+
+pause() {
+	echo 1 >"/sys/module/$1/parameters/pause"
+}
+
+is_paused() {
+	grep -q Y "/sys/module/$1/parameters/paused"
+}
+
+resume() {
+	echo 0 >"/sys/module/$1/parameters/pause"
+}
+
+# blocked_in PID FUNCTION: some thread of the process sleeps there.
+blocked_in() {
+	grep -qs "\] $2[+.]" /proc/"$1"/task/*/stack
+}
+
+has_ended() {
+	[[ ! -e /proc/$1 ]] || grep -q '^State:.Z' "/proc/$1/status"
+}
+
+started_or_dead() {
+	grep -q '"type":"start"' "$trace" || has_ended "$tracer"
+}
+
+# trace_start [OPTION...]: the text goes to $work/text.
+trace_start() {
+	local status=0
+
+	rm -f "$trace"
+	rdmalife trace -o "$trace" "$@" >"$work/text" 2>"$work/errors" &
+	tracer=$!
+	at_exit kill "$tracer"
+	must wait_for started_or_dead
+	has_ended "$tracer" || return 0
+	wait "$tracer" || status=$?
+	((status != 4 || count > 0)) || skip_all "$(<"$work/errors")"
+	comment "$work/errors"
+	must false
+}
+
+# Returns at the summary. Detaching takes seconds more under emulation; `wait $tracer` for that.
+trace_stop() {
+	kill -TERM "$tracer"
+	must wait_for grep -qE '^rdmalife: [0-9]+ findings?,' "$work/text"
+}
+
+# query FILTER [FILE]: a jq filter over the list of records must give true.
+query() {
+	jq -se '
+		def findings: map(select(.type == "finding"));
+		def findings($rule): findings | map(select(.rule == $rule));
+		def events($kind; $op): map(select(.type == "event" and .object.kind == $kind and .op == $op));
+		def summary: map(select(.type == "summary"))[0];
+		def through($name): any(.[]; .function | split(".")[0] == $name);
+		def within($name): any(.[]; .module == $name);
+		'"$1" "${2:-$trace}"
+}
+
+expect() {
+	check "$1" query "$2" || tail -n 150 "$work/text" "$work/errors" | comment
+}
+
+wait_for_finding() {
+	wait_for grep -q "^BUG: rdmalife: $1" "$work/text"
+}
+
+expect_clean() {
+	expect "${1-}no finding, and complete" 'findings == [] and summary.complete'
+}
+
+kernel_is_quiet() {
+	! dmesg | grep -E -A 60 'BUG:|WARNING:|Oops|general protection|non-static key|refcount_t:'
+}
+
+expect_quiet_kernel() {
+	check "the kernel logged no oops or warning" kernel_is_quiet
+}

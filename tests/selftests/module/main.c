@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A user of rdma_cm that the tracer knows nothing about. Writing a scenario's name to
+ * /proc/stranger runs it. Some scenarios are bugs, so it loads only in a throwaway guest.
+ */
+#include <linux/inet.h>
+#include <linux/module.h>
+#include <linux/proc_fs.h>
+
+#include "stranger.h"
+
+static bool throwaway;
+module_param(throwaway, bool, 0444);
+
+int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event)
+{
+	return 0;
+}
+
+int resolve(struct rdma_cm_id *id)
+{
+	struct sockaddr_in address = { AF_INET, htons(7300), { in_aton("198.51.100.1") } };
+
+	return rdma_resolve_addr(id, NULL, (struct sockaddr *)&address, TIMEOUT_MS);
+}
+
+unsigned int count_of(const char *argument)
+{
+	unsigned int count;
+
+	return kstrtouint(argument, 10, &count) ? 0 : count;
+}
+
+static ssize_t run(struct file *file, const char __user *user, size_t length, loff_t *offset)
+{
+	static const struct scenario *const tables[] = { legal_scenarios, misuse_scenarios };
+	const struct scenario *scenario;
+	char line[64] = "", *rest = line, *name;
+	int i;
+
+	if (length >= sizeof(line) || copy_from_user(line, user, length))
+		return -EINVAL;
+	line[strcspn(line, "\n")] = '\0';
+	name = strsep(&rest, " ");
+	for (i = 0; i < ARRAY_SIZE(tables); i++)
+		for (scenario = tables[i]; scenario->name; scenario++)
+			if (!strcmp(scenario->name, name))
+				return scenario->run(rest ?: "") ?: length;
+	return -ENOENT;
+}
+
+static const struct proc_ops ops = { .proc_write = run };
+
+static int __init stranger_init(void)
+{
+	if (!throwaway)
+		return -EPERM;
+	return proc_create("stranger", 0200, NULL, &ops) ? 0 : -ENOMEM;
+}
+module_init(stranger_init);
+
+MODULE_DESCRIPTION("Test only: uses and misuses rdma_cm");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A scenario takes the rest of the line that named it, and its result is that write's. */
+#ifndef STRANGER_H
+#define STRANGER_H
+
+#include <rdma/rdma_cm.h>
+
+#define TIMEOUT_MS 60000
+
+struct scenario {
+	const char *name;
+	int (*run)(const char *argument);
+};
+
+extern const struct scenario legal_scenarios[], misuse_scenarios[];
+
+int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event);
+/* Resolves the address of the tests' device, with a port on which nobody listens. */
+int resolve(struct rdma_cm_id *id);
+unsigned int count_of(const char *argument);
+
+static inline struct rdma_cm_id *new_id(rdma_cm_event_handler handler)
+{
+	return rdma_create_id(&init_net, handler, NULL, RDMA_PS_TCP, IB_QPT_RC);
+}
+
+#endif

@@ -1,0 +1,51 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A module that the tracer knows nothing about misuses stock rdma_cm and a netdev.
+. "$(dirname "$0")/lib.sh"
+
+need cm_race
+need_stranger
+need_rxe
+ip link add spare0 type dummy
+trace_start --watch-netdev spare0
+
+ip route add 192.0.2.0/24 dev lo
+check "case C's control: the address is refused" cm_race unroutable
+expect "case C's control: no finding" 'findings == []'
+
+stranger stale-call 1 2>/dev/null
+stranger null-call
+stranger put-too-often spare0
+# These two leave their tasks blocked for good.
+stranger destroy-twice &
+wait_for_finding double-destroy
+stranger destroy-in-handler
+wait_for_finding destroy-in-handler
+trace_stop
+
+expect "use-after-free names the call, the module, and the id's whole life" '
+	findings("use-after-free") | length == 1 and (.[0] |
+	.object.kind == "cm_id" and .object.owner.module == "stranger" and
+	.at.function == "rdma_set_ack_timeout" and .at.module == "rdma_cm" and
+	(.stacks.access | through("stale_call") and within("stranger")) and
+	(.stacks.alloc | through("__rdma_create_id") and within("stranger")) and
+	(.stacks.free | through("rdma_destroy_id") and within("stranger")) and
+	(.history | map(.op)) == ["create", "destroy", "free", "call"])'
+expect "null-object" 'findings("null-object") | length == 1 and (.[0] |
+	.at.function == "rdma_get_service_id" and (.stacks.access | within("stranger")))'
+expect "ref-underflow" 'findings("ref-underflow") | length == 1 and (.[0] |
+	.object.kind == "net_device" and .object.references == 0 and .at.module == "stranger")'
+expect "double-destroy" 'findings("double-destroy") | length == 1 and (.[0] |
+	.at.function == "rdma_destroy_id" and .task.pid != .freed_by.pid)'
+expect "destroy-in-handler" 'findings("destroy-in-handler") | length == 1 and (.[0].stacks.access |
+	through("cma_cm_event_handler") and within("stranger"))'
+expect "nothing else, and nothing lost" 'summary | .findings == 5 and .complete'
+check "the text has one title for each" \
+	test "$(grep -cE '^BUG: rdmalife: [a-z-]+ in \w+\+0x\w+/0x\w+$' "$work/text")" = 5
+check "and no other line that a log parser would take for one" \
+	test "$(grep -cE 'BUG:|WARNING:|INFO:' "$work/text")" = 5
+check "report exits as the run did" exits 1 '' rdmalife report "$trace"
+check "report equals the live text" diff "$work/text" "$work/out"
+wait "$tracer"
+check "the tracer exits with 1" test $? = 1
+finish

@@ -1,0 +1,181 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+# Healthy workloads. Each has its own port, so that they can run side by side.
+
+WORKLOADS=(rping ucmatose cmtime write_bw nvme wildcard rejected killed blocked churn links smc)
+TARGET=/sys/kernel/config/nvmet
+NQN=nqn.2014-08.org.example:rdmalife
+
+need_workloads() {
+	need rping ucmatose cmtime ib_write_bw nvme cm_churn cm_peers smc_peers
+	need_stranger
+	need_rxe
+	need_module nvmet-rdma nvme-rdma
+}
+
+listening() {
+	rdma resource show cm_id state LISTEN | grep -q ":$1 "
+}
+
+# serve PORT COMMAND...: starts a server, and sets $server once it listens.
+serve() {
+	local port=$1
+
+	shift
+	"$@" &
+	server=$!
+	wait_for listening "$port"
+}
+
+# client COMMAND...: runs it, and waits for the server to end well too.
+client() {
+	"$@" && wait "$server" && return
+	kill -KILL "$server"
+	return 1
+}
+
+work_rping() {
+	serve 7101 rping -s -a "$ADDRESS" -p 7101 -C 20 -V &&
+		client rping -c -a "$ADDRESS" -p 7101 -C 20 -V
+}
+
+work_ucmatose() {
+	serve 7102 ucmatose -b "$ADDRESS" -p 7102 -c 4 && client ucmatose -s "$ADDRESS" -p 7102 -c 4
+}
+
+# Its server never ends by itself.
+work_cmtime() {
+	local status=0
+
+	serve 7103 cmtime -b "$ADDRESS" -p 7103 -c "${1:-20}" || return
+	cmtime -s "$ADDRESS" -p 7103 -c "${1:-20}" -t 60000 || status=$?
+	kill "$server"
+	wait "$server"
+	return "$status"
+}
+
+work_write_bw() {
+	local options=(-R -F -d rxe0 -p 7104 -s 4096 -n "${1:-200}")
+
+	serve 7104 ib_write_bw "${options[@]}" && client ib_write_bw "${options[@]}" "$ADDRESS"
+}
+
+nvme_disk() {
+	local subsystem
+
+	subsystem=$(grep -lx $NQN /sys/block/nvme*/device/subsysnqn | grep -v 'nvme[0-9]*c') &&
+		echo "/dev/$(cut -d/ -f4 <<<"$subsystem")"
+}
+
+nvme_connect() {
+	local port=$TARGET/ports/1 subsystem=$TARGET/subsystems/$NQN
+
+	mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
+	head -c 1M /dev/urandom >/dev/shm/disk
+	mkdir -p "$subsystem/namespaces/1" "$port" &&
+		echo 1 >"$subsystem/attr_allow_any_host" &&
+		echo -n /dev/shm/disk >"$subsystem/namespaces/1/device_path" &&
+		echo 1 >"$subsystem/namespaces/1/buffered_io" &&
+		echo 1 >"$subsystem/namespaces/1/enable" &&
+		echo rdma >"$port/addr_trtype" && echo ipv4 >"$port/addr_adrfam" &&
+		echo "$ADDRESS" >"$port/addr_traddr" && echo 4420 >"$port/addr_trsvcid" &&
+		ln -s "$subsystem" "$port/subsystems/$NQN" &&
+		nvme connect -t rdma -a "$ADDRESS" -s 4420 -n $NQN -Q 16 -k 600 && wait_for nvme_disk
+}
+
+nvme_read() {
+	dd if="$(nvme_disk)" bs=64k iflag=direct status=none | cmp - /dev/shm/disk
+}
+
+nvme_disconnect() {
+	nvme disconnect -n $NQN && rm "$TARGET/ports/1/subsystems/$NQN" &&
+		rmdir $TARGET/ports/1 "$TARGET/subsystems/$NQN"{/namespaces/1,}
+}
+
+work_nvme() {
+	nvme_connect && nvme_read && nvme_disconnect
+}
+
+work_wildcard() {
+	cm_peers wildcard "$ADDRESS" 7105 10
+}
+
+work_rejected() {
+	cm_peers reject "$ADDRESS" 7106 10
+}
+
+connected() {
+	rdma resource show cm_id state CONNECT | grep -q ":$1 "
+}
+
+work_killed() {
+	local victim round
+
+	for round in 1 2; do
+		serve 7107 rping -s -a "$ADDRESS" -p 7107 || return
+		rping -c -a "$ADDRESS" -p 7107 &
+		victim=$!
+		wait_for connected 7107 || return
+		kill -KILL "$victim"
+		wait "$victim"
+		# Once the server is told of it, and once it dies too.
+		((round == 2)) || wait_for not connected 7107 || return
+		kill -KILL "$server"
+		wait "$server"
+	done
+	return 0
+}
+
+work_blocked() {
+	stranger block-callers 64 && stranger block-destroyers 64
+}
+
+work_churn() {
+	cm_churn "$ADDRESS" "${1:-20000}"
+}
+
+work_links() {
+	local round
+
+	for round in 1 2 3; do
+		add_link rxe1 dummy1 203.0.113.1 || return
+		# The last one goes with its netdev.
+		((round == 3)) || rdma link del rxe1 || return
+		ip link del dummy1 && wait_for test ! -e /sys/class/infiniband/rxe1 || return
+	done
+}
+
+SMC_ADDRESS=127.0.0.1
+SMC_EVENTS=/sys/kernel/tracing/events/smc
+
+# Prints why SMC-R cannot be run here, if it cannot.
+smc_obstacle() {
+	if [[ ${PROVIDER:-rxe} != rxe ]]; then
+		echo "SMC-R needs RoCE"
+	elif [[ $(uname -r) == 6.1.* && ! -e /sys/module/rdma_rxe/version ]]; then
+		echo "SMC-R over rxe hangs on stock 6.1"
+	fi
+}
+
+# smc_set_up [NETDEV]
+smc_set_up() {
+	modprobe smc && rdma link add rxe_smc type rxe netdev "${1:-lo}" &&
+		smc_peers set-up "${1:-lo}" rxe_smc || return
+	mountpoint -q /sys/kernel/tracing || mount -t tracefs tracefs /sys/kernel/tracing
+	echo 1 >$SMC_EVENTS/smc_switch_to_fallback/enable && echo 1 >$SMC_EVENTS/smc_tx_sendmsg/enable
+}
+
+# Without the tracepoints, a silent fallback to TCP would pass.
+smc_exchange() {
+	: >/sys/kernel/tracing/trace
+	smc_peers exchange $SMC_ADDRESS 7108 && grep -q smc_tx_sendmsg /sys/kernel/tracing/trace &&
+		! grep smc_switch_to_fallback /sys/kernel/tracing/trace
+}
+
+smc_tear_down() {
+	rdma link del rxe_smc && smc_peers tear-down
+}
+
+work_smc() {
+	smc_set_up && smc_exchange && smc_tear_down
+}
