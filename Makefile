@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-VERSION := 0.1.0
+VERSION := $(file <.version)
 
 CLANG ?= clang
 BPFTOOL ?= $(shell PATH="$$PATH:/usr/sbin:/sbin" command -v bpftool || echo bpftool)
@@ -27,7 +27,7 @@ say := @printf '  %-6s %s\n'
 MAKEFLAGS += --no-print-directory
 endif
 
-.PHONY: all demo test clean
+.PHONY: all kmod demo test clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -56,6 +56,12 @@ build/bpf/%.bpf.o: bpf/%.bpf.c $(wildcard bpf/*.h include/*.h) Makefile | build/
 
 build/bpf/%.skel.h: build/bpf/%.bpf.o
 	$(Q)$(BPFTOOL) gen skeleton $< >$@
+
+# KSRC, KDIR, SERIES, SIGN_KEY and SIGN_CERT reach kmod/build through the environment.
+KREL ?= $(or $(KDIR),$(shell uname -r))
+kmod:
+	$(Q)$(if $(KDIR),,scripts/deps kmod)
+	$(Q)release=$$(scripts/kernel release $(or $(KDIR),$(KREL))) && kmod/build $(KREL) build/kmod/$$release
 
 demo:
 	$(Q)scripts/deps guest

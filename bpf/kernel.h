@@ -81,7 +81,9 @@ struct net_device {
 
 /* Before 6.9, which made it a __u8 so that it can be read without a lock. */
 struct net_device___enum_state {
-	enum { NETREG_UNINITIALIZED } reg_state : 8;
+	enum {
+		NETREG_UNINITIALIZED
+	} reg_state : 8;
 };
 
 struct ib_device {
@@ -125,11 +127,11 @@ struct smc_ib_device {
 #pragma clang attribute pop
 
 /* Addresses are plain numbers here: the object may be freed, so nothing is loaded directly. */
-#define READ(address, type, ...)                                                     \
-	({                                                                           \
-		/* BPF_CORE_READ() would relocate the fields in "address" too. */    \
-		struct type *read_from = (struct type *)(address);                   \
-		BPF_CORE_READ(read_from, __VA_ARGS__);                               \
+#define READ(address, type, ...)                                                  \
+	({                                                                        \
+		/* BPF_CORE_READ() would relocate the fields in "address" too. */ \
+		struct type *read_from = (struct type *)(address);                \
+		BPF_CORE_READ(read_from, __VA_ARGS__);                            \
 	})
 #define OFFSET(type, field) __builtin_preserve_field_info(((struct type *)0)->field, 0)
 

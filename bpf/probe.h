@@ -142,13 +142,14 @@ static __always_inline bool my_turn(struct hit *hit, bool at_exit)
 
 #define ENTER(function, kind, role, object, facts, action) \
 	PROGRAM(ENTER_SECTION(function), enter, false, function, kind, role, object, facts, action)
-#define EXIT(function, kind, role, object, facts, action)                                        \
+#define EXIT(function, kind, role, object, facts, action)                                         \
 	PROGRAM(EXIT_SECTION(function), exit, true, function, kind, role, OBJECT_AT_EXIT(object), \
 		facts, action)
 /* An entry that must be matched by an exit. */
-#define SPAN(function, kind, role, object, facts, at_entry, at_exit)          \
-	ENTER(function, kind, role, object, facts,                            \
-	      if (expect_exit(hit, SITE(function, kind))) { at_entry; }) \
+#define SPAN(function, kind, role, object, facts, at_entry, at_exit)       \
+	ENTER(                                                             \
+		function, kind, role, object, facts,                       \
+		if (expect_exit(hit, SITE(function, kind))) { at_entry; }) \
 	EXIT(function, kind, role, object, 0, at_exit)
 
 /* clang-format off */

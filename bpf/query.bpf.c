@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Questions that the loader puts to the kernel. Each program leaves the answer alone if it can't. */
+/* Questions that the loader puts to the kernel. Each program leaves the answer alone if it can't.
+ */
 #include "maps.h"
 
 /* 0 for preempt=none, 1 for voluntary, more for the modes that preempt kernel code. */

@@ -71,8 +71,8 @@ SEC("syscall")
 int find_counter(struct query *query)
 {
 	struct walk walk = { .watch = get_watch(query->watch), .index = query->watch };
-	__u64 heads = (__u64)READ(bpf_get_current_task(), task_struct, nsproxy, net_ns,
-				  dev_index_head);
+	__u64 heads =
+		(__u64)READ(bpf_get_current_task(), task_struct, nsproxy, net_ns, dev_index_head);
 	__u64 search[2] = { read_word(heads + query->ifindex % NETDEV_HASHENTRIES * sizeof(__u64)),
 			    query->ifindex };
 

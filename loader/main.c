@@ -55,5 +55,6 @@ int main(int argc, char **argv)
 		argv[1] = name;
 		return commands[i].run(argc - 1, argv + 1);
 	}
-	return fail(STATUS_USAGE, "there is no command '%s'; 'rdmalife --help' lists them", argv[1]);
+	return fail(STATUS_USAGE, "there is no command '%s'; 'rdmalife --help' lists them",
+		    argv[1]);
 }

@@ -4,7 +4,8 @@
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${RDMALIFE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rdmalife}
-SERIES=(6.1 6.12)
+KERNELS=(6.1 6.12)
+VERSION=$(<"$TOP/.version")
 
 # depmod, modprobe and bpftool are in sbin, which Debian leaves off a user's PATH.
 PATH=$PATH:/usr/sbin:/sbin
@@ -49,4 +50,23 @@ lock() {
 	mkdir -p "${1%/*}"
 	exec {fd}>"$1"
 	flock "$fd"
+}
+
+# The payload of a bzImage is the vmlinux, compressed. Its place is in the boot protocol's header.
+extract_vmlinux() {
+	local sectors offset length unpack
+
+	[[ -r $1 ]] || die "cannot read $1, which has the kernel's BTF"
+	sectors=$(od -An -tu1 -j $((0x1f1)) -N1 "$1")
+	read -r offset length < <(od -An -tu4 -j $((0x248)) -N8 "$1")
+	((offset += (sectors + 1) * 512))
+	# The last four bytes hold the unpacked size. Only gzip's format includes them.
+	case $(od -An -tx1 -j "$offset" -N2 "$1") in
+	' fd 37') unpack=xz length=$((length - 4)) ;;
+	' 28 b5') unpack=zstd length=$((length - 4)) ;;
+	' 1f 8b') unpack=gzip ;;
+	*) die "$1 is not compressed with xz, zstd or gzip, so its BTF cannot be read" ;;
+	esac
+	dd if="$1" bs=1M iflag=skip_bytes,count_bytes status=none skip="$offset" count="$length" |
+		$unpack -dc
 }

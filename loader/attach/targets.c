@@ -49,7 +49,8 @@ static void collect(struct targets *targets, const struct btf *btf, __u32 first)
 		starts[(__u8)site_function(site)[0]][(__u8)site_function(site)[3]] = true;
 	for (__u32 id = first; id < count; id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
-		const char *name = btf_is_func(type) ? btf__name_by_offset(btf, type->name_off) : "";
+		const char *name =
+			btf_is_func(type) ? btf__name_by_offset(btf, type->name_off) : "";
 
 		/* Two letters rule out nearly all of the kernel's 50,000 functions. */
 		if (strnlen(name, 4) < 4 || !starts[(__u8)name[0]][(__u8)name[3]])
@@ -103,7 +104,8 @@ bool targets_have(const struct targets *targets, const char *function)
 static int aim(struct bpf_program *program, struct bpf_prog_load_opts *options, long cookie)
 {
 	options->attach_btf_obj_fd = loading->btf_fd;
-	options->attach_btf_id = find_id(loading, strchr(bpf_program__section_name(program), '/') + 1);
+	options->attach_btf_id =
+		find_id(loading, strchr(bpf_program__section_name(program), '/') + 1);
 	return options->attach_btf_id ? 0 : -ESRCH;
 }
 

@@ -33,8 +33,10 @@ static const struct plan {
 	const struct row *rows;
 	bool by_kprobe;
 } plans[NR_UNITS] = {
-	{ "vmlinux", netdev_bpf__elf_bytes, (const struct row[]){ NETDEV_PROBES(AS_ROW){} }, false },
-	{ "ib_core", device_bpf__elf_bytes, (const struct row[]){ DEVICE_PROBES(AS_ROW){} }, false },
+	{ "vmlinux", netdev_bpf__elf_bytes, (const struct row[]){ NETDEV_PROBES(AS_ROW){} },
+	  false },
+	{ "ib_core", device_bpf__elf_bytes, (const struct row[]){ DEVICE_PROBES(AS_ROW){} },
+	  false },
 	{ "rdma_cm", cma_bpf__elf_bytes, (const struct row[]){ CMA_PROBES(AS_ROW){} }, false },
 	{ "rdma_ucm", ucma_bpf__elf_bytes, (const struct row[]){ UCMA_PROBES(AS_ROW){} }, false },
 	{ "smc", smc_bpf__elf_bytes, (const struct row[]){ SMC_PROBES(AS_ROW){} }, true },
@@ -83,7 +85,9 @@ static ino_t find_instance(const struct unit *unit)
 	snprintf(path, sizeof(path), "/sys/module/%s/initstate", unit->plan->module);
 	file = fopen(path, "re");
 	if (!file)
-		return targets_have(unit->engine->built_in, unit->plan->rows[0].function) ? BUILT_IN : 0;
+		return targets_have(unit->engine->built_in, unit->plan->rows[0].function) ?
+			       BUILT_IN :
+			       0;
 	live = fgets(state, sizeof(state), file) && !fstat(fileno(file), &status) &&
 	       !strcmp(state, "live\n");
 	fclose(file);
@@ -122,15 +126,17 @@ static struct bpf_object *load(struct unit *unit, const struct targets *targets,
 	if (object && !targets_load(targets, object))
 		return object;
 
-	problem = xasprintf("the kernel refused the programs (%s); run with -v for its log, and report it",
-			    strerror(errno));
+	problem = xasprintf(
+		"the kernel refused the programs (%s); run with -v for its log, and report it",
+		strerror(errno));
 	give_up(unit, problem);
 	free(problem);
 	bpf_object__close(object);
 	return NULL;
 }
 
-static void attach_program(struct unit *unit, const struct bpf_object *object, size_t row, int which)
+static void attach_program(struct unit *unit, const struct bpf_object *object, size_t row,
+			   int which)
 {
 	struct bpf_program *program = program_of(unit, object, row, which);
 	const char *function = unit->plan->rows[row].function;
@@ -157,13 +163,16 @@ static void attach_program(struct unit *unit, const struct bpf_object *object, s
 static void load_objects(struct unit *unit, const struct targets *targets)
 {
 	if (!targets) {
-		give_up(unit, "the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
+		give_up(unit,
+			"the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
 		return;
 	}
 	/* One program without a target would keep the whole object from loading. */
 	for (size_t i = 0; i < unit->nr_rows; i++)
 		if (!targets_have(targets, unit->plan->rows[i].function))
-			give_up_row(unit, i, "this build inlined or renamed it; use a build that has the function, or report this kernel");
+			give_up_row(
+				unit, i,
+				"this build inlined or renamed it; use a build that has the function, or report this kernel");
 	unit->object = load(unit, targets, unit->spare ? COPY_FIRST : COPY_ONLY);
 	if (unit->object && unit->spare)
 		unit->spare_object = load(unit, targets, COPY_SPARE);
@@ -181,7 +190,8 @@ static void attach(struct unit *unit)
 	if (!unit->object)
 		return;
 
-	/* Of a function's programs, the one attached last runs first (bpf_trampoline_link_prog()). */
+	/* Of a function's programs, the one attached last runs first (bpf_trampoline_link_prog()).
+	 */
 	for (int which = 0; which < 2; which++)
 		for (size_t i = 0; i < unit->nr_rows; i++) {
 			if (unit->spare_object)
@@ -192,7 +202,8 @@ static void attach(struct unit *unit)
 	if (counter) {
 		unit->links[unit->nr_links] = bpf_program__attach(counter);
 		if (!unit->links[unit->nr_links++])
-			give_up(unit, "the module_load tracepoint is missing; boot a kernel built with CONFIG_TRACEPOINTS=y");
+			give_up(unit,
+				"the module_load tracepoint is missing; boot a kernel built with CONFIG_TRACEPOINTS=y");
 	}
 }
 
@@ -246,7 +257,9 @@ void unit_list(const struct unit *unit, json_object *probes)
 		set_text(probe, "module", unit->plan->module);
 		set_text(probe, "kind", kind_name(unit->plan->rows[i].kind));
 		set_text(probe, "state",
-			 !unit->instance ? "waiting" : unit->problems[i] ? "missing" : "attached");
+			 !unit->instance   ? "waiting" :
+			 unit->problems[i] ? "missing" :
+					     "attached");
 		if (unit->problems[i])
 			set_text(probe, "problem", unit->problems[i]);
 	}

@@ -14,7 +14,8 @@ void units_free(struct units *units);
 /* Becomes readable when units_sync() may have something to do. */
 int units_fd(const struct units *units);
 void units_sync(struct units *units,
-		 void (*changed)(void *context, const struct unit *unit, bool loaded), void *context);
+		void (*changed)(void *context, const struct unit *unit, bool loaded),
+		void *context);
 
 json_object *units_list(const struct units *units);
 /* Names the probes that are missing on standard error, and returns their number. */

@@ -200,7 +200,8 @@ json_object *watches_describe(const struct watches *watches, const struct stacks
 			continue;
 		netdev = item_at(netdevs, tally.watch);
 		add_counts(netdev, &tally);
-		add_counts(find_place(get(netdev, "places"), stacks_get(stacks, tally.stack)), &tally);
+		add_counts(find_place(get(netdev, "places"), stacks_get(stacks, tally.stack)),
+			   &tally);
 	}
 	for_each_item(netdev, netdevs)
 		json_object_array_sort(get(netdev, "places"), busiest_first);

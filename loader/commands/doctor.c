@@ -33,7 +33,8 @@ static int try_probes(json_object *report, const struct engine *engine, const st
 {
 	struct watches *watches = watches_new(engine);
 	int err = watches_add(watches, "lo");
-	bool whole = add_check(report, "watch-netdev", err ? watch_problem(err) : NULL), any = false;
+	bool whole = add_check(report, "watch-netdev", err ? watch_problem(err) : NULL),
+	     any = false;
 	json_object *probes = set(report, "probes", units_list(units)), *probe;
 
 	watches_free(watches);

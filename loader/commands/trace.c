@@ -31,10 +31,15 @@ struct arguments {
 	bool json;
 };
 
-enum { OPTION_DURATION = 256, OPTION_EVENTS, OPTION_WATCH };
+enum {
+	OPTION_DURATION = 256,
+	OPTION_EVENTS,
+	OPTION_WATCH
+};
 
 static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", 0, "Also save the trace in FILE, as JSON, for 'rdmalife report'", 0 },
+	{ "output", 'o', "FILE", 0, "Also save the trace in FILE, as JSON, for 'rdmalife report'",
+	  0 },
 	{ "duration", OPTION_DURATION, "SEC", 0, "Stop after SEC seconds", 0 },
 	{ "events", OPTION_EVENTS, NULL, 0, "Print every lifetime event, not only findings", 0 },
 	{ "watch-netdev", OPTION_WATCH, "NAME", 0,
@@ -48,8 +53,9 @@ static int64_t parse_seconds(const char *option, const char *arg)
 	double seconds = strtod(arg, &end);
 
 	if (*end || !(seconds > 0 && seconds <= MAX_SECONDS))
-		exit(fail(STATUS_USAGE, "%s takes a number of seconds above 0 and up to %.0f, not '%s'",
-			  option, MAX_SECONDS, arg));
+		exit(fail(STATUS_USAGE,
+			  "%s takes a number of seconds above 0 and up to %.0f, not '%s'", option,
+			  MAX_SECONDS, arg));
 	return (int64_t)(seconds * (double)NS_PER_SECOND) ?: 1;
 }
 
@@ -155,7 +161,8 @@ static void stop_command(struct run *run, int signal)
 		trace_until(run, now_ns() + GRACE);
 	}
 	if (child_running(&run->child)) {
-		note("the command is stuck in the kernel; /proc/%d/stack shows where", run->child.pid);
+		note("the command is stuck in the kernel; /proc/%d/stack shows where",
+		     run->child.pid);
 		run->child.status = 128 + SIGKILL;
 	}
 }

@@ -7,11 +7,11 @@
 #define AS_NAME(id, name) name,
 #define AS_FUNCTION(function, ...) #function,
 
-#define DEFINE_NAMES(function, ...)                                      \
-	const char *function(unsigned int number)                        \
-	{                                                                \
-		static const char *const names[] = { __VA_ARGS__ };      \
-                                                                         \
+#define DEFINE_NAMES(function, ...)                                            \
+	const char *function(unsigned int number)                              \
+	{                                                                      \
+		static const char *const names[] = { __VA_ARGS__ };            \
+                                                                               \
 		return number < ARRAY_SIZE(names) ? names[number] : "unknown"; \
 	}
 

@@ -7,7 +7,8 @@
 
 struct output;
 
-/* Says why and returns NULL if "path" cannot be written. Its content stays until the first record. */
+/* Says why and returns NULL if "path" cannot be written. Its content stays until the first record.
+ */
 struct output *output_new(bool json, const char *path);
 void output_free(struct output *output);
 /* Takes over the record. A destination that fails is named once, and then left out. */

@@ -33,7 +33,8 @@ int print_place(FILE *out, const json_object *frame)
 {
 	int length = print_field(out, frame, "function");
 
-	return length + fprintf(out, "+0x%" PRIx64 "/0x%" PRIx64, (uint64_t)get_int(frame, "offset"),
+	return length + fprintf(out, "+0x%" PRIx64 "/0x%" PRIx64,
+				(uint64_t)get_int(frame, "offset"),
 				(uint64_t)get_int(frame, "size"));
 }
 

@@ -52,7 +52,8 @@ static int take_record(struct reader *reader, const json_object *record)
 	if (record_is(record, "start")) {
 		if (get_int(record, "schema") > SCHEMA)
 			return fail(STATUS_USAGE,
-				    "%s has schema %" PRId64 ", and this release reads up to %d; upgrade rdmalife",
+				    "%s has schema %" PRId64
+				    ", and this release reads up to %d; upgrade rdmalife",
 				    reader->name, get_int(record, "schema"), SCHEMA);
 		reader->unfinished |= reader->in_run;
 		reader->findings = 0;
@@ -118,17 +119,20 @@ static int verdict(const struct reader *reader)
 
 	if (!reader->records && reader->foreign_line)
 		return fail(STATUS_USAGE,
-			    "%s is not a saved trace; make one with 'rdmalife trace -o FILE'", name);
-	if (!reader->records && !reader->damaged_line)
-		return fail(STATUS_USAGE, "%s is empty; the tracer that wrote it never started", name);
-	if (reader->in_run || reader->unfinished || !reader->records)
-		return fail(STATUS_INCOMPLETE,
-			    "%s is truncated: it ends before the summary, so later findings may be missing; stop the tracer with SIGINT or SIGTERM, and copy the whole file",
+			    "%s is not a saved trace; make one with 'rdmalife trace -o FILE'",
 			    name);
+	if (!reader->records && !reader->damaged_line)
+		return fail(STATUS_USAGE, "%s is empty; the tracer that wrote it never started",
+			    name);
+	if (reader->in_run || reader->unfinished || !reader->records)
+		return fail(
+			STATUS_INCOMPLETE,
+			"%s is truncated: it ends before the summary, so later findings may be missing; stop the tracer with SIGINT or SIGTERM, and copy the whole file",
+			name);
 	if (reader->damaged_line)
 		return fail(STATUS_INCOMPLETE,
-			    "%s is damaged: line %zu is not a whole record; copy the file again", name,
-			    reader->damaged_line);
+			    "%s is damaged: line %zu is not a whole record; copy the file again",
+			    name, reader->damaged_line);
 	if (reader->gaps)
 		return fail(STATUS_INCOMPLETE,
 			    "%s lacks records that its run wrote; copy the whole file", name);
@@ -149,9 +153,10 @@ int saved_read(FILE *file, const char *name, void (*take)(void *, const json_obj
 	reader.tokener = must(json_tokener_new());
 	while (!status && (more = lines_next(lines, &line)) > 0) {
 		if (line.cut)
-			status = fail(STATUS_USAGE,
-				      "%s is not a saved trace: line %zu is over the limit of %d MiB",
-				      name, line.number, MAX_RECORD_MIB);
+			status = fail(
+				STATUS_USAGE,
+				"%s is not a saved trace: line %zu is over the limit of %d MiB",
+				name, line.number, MAX_RECORD_MIB);
 		else if (!reader.records && line.number > MAX_PREAMBLE_LINES)
 			break;
 		else

@@ -126,7 +126,9 @@ static void render_summary(FILE *out, const json_object *summary)
 		fprintf(out, "rdmalife: the command failed with status %" PRId64 "\n",
 			get_int(summary, "command_status"));
 	fprintf(out, "rdmalife: %" PRId64 " finding%s, %s\n", findings, findings == 1 ? "" : "s",
-		!complete ? "incomplete" : findings ? "complete" : "complete: clean");
+		!complete ? "incomplete" :
+		findings  ? "complete" :
+			    "complete: clean");
 }
 
 void text_render(FILE *out, const json_object *record)

@@ -21,7 +21,8 @@ static void parse_frame(const char *line, struct frame *frame)
 	*frame = (struct frame){};
 	if (!strncmp(line, "[<0>] ", 6))
 		line += 6;
-	snprintf(frame->function, sizeof(frame->function), "%.*s", (int)strcspn(line, "+ \n"), line);
+	snprintf(frame->function, sizeof(frame->function), "%.*s", (int)strcspn(line, "+ \n"),
+		 line);
 	line += strcspn(line, "+ \n");
 	if (*line != '+')
 		return;

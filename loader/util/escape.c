@@ -53,7 +53,8 @@ static char *escape(const char *text, bool for_terminal)
 
 		if (byte >= 0x7f)
 			length = harmless_length(at);
-		else if (for_terminal && (byte < ' ' || (byte == ':' && ends_report_word(text, at))))
+		else if (for_terminal &&
+			 (byte < ' ' || (byte == ':' && ends_report_word(text, at))))
 			length = 0;
 
 		if (length) {

@@ -38,8 +38,8 @@ bool text_is(const json_object *object, const char *key, const char *value);
 size_t length_of(const json_object *array);
 json_object *item_at(const json_object *array, size_t index);
 
-#define for_each_item(item, array)                                                 \
-	for (size_t item##_index = 0;                                              \
+#define for_each_item(item, array)                                                          \
+	for (size_t item##_index = 0;                                                       \
 	     item##_index < length_of(array) && ((item) = item_at(array, item##_index), 1); \
 	     item##_index++)
 

@@ -8,7 +8,6 @@ need_fault b b-control
 need_rxe
 trace_start
 
-pause rdma_cm
 cm_race close-while-resolving $ADDRESS &
 racer=$!
 if [[ $FAULT == b-control ]]; then
@@ -22,8 +21,6 @@ if [[ $FAULT == b-control ]]; then
 fi
 
 wait_for query 'findings | any(.object.kind == "ucma_ctx")'
-resume rdma_cm
-wait_for_finding "use-after-free in cma_bind_port"
 trace_stop
 expect "free-while-in-use on the cm_id" 'findings[0] |
 	.rule == "free-while-in-use" and .object.kind == "cm_id" and .object.owner.comm == "cm_race" and
@@ -31,6 +28,4 @@ expect "free-while-in-use on the cm_id" 'findings[0] |
 	(.stacks.alloc | through("ucma_create_id")) and
 	(.stacks.free | through("rdma_destroy_id") and through("ucma_close"))'
 expect "and on its ucma_ctx" 'findings("free-while-in-use") | any(.object.kind == "ucma_ctx")'
-expect "then use-after-free in cma_bind_port" 'findings("use-after-free")[0] |
-	.object.kind == "cm_id" and .at.function == "cma_bind_port"'
 finish

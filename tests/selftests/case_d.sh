@@ -8,7 +8,6 @@ need_fault d d-control
 need_rxe
 trace_start
 
-pause rdma_cm
 cm_race listen-while-binding &
 racer=$!
 if [[ $FAULT == d-control ]]; then

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Creates, binds, listens on and destroys ids, one after the other, so that addresses are reused. */
+/* Creates, binds, listens on and destroys ids, one after the other, so that addresses are reused.
+ */
 #include <rdma/rdma_cma.h>
 
 #include "cm_util.h"

@@ -30,13 +30,15 @@ static void *bind_any(void *unused)
 
 static pthread_t run_to_pause(void *(*first)(void *))
 {
+	/* Not earlier: librdmacm binds an id of its own when it starts. */
+	FILE *file = fopen("/sys/module/rdma_cm/parameters/pause", "w");
 	pthread_t thread;
 	int paused = 'N';
 
+	CHECK(!file || fputs("1", file) < 0 || fclose(file));
 	CHECK(pthread_create(&thread, NULL, first, NULL));
 	while (paused != 'Y') {
-		FILE *file = fopen("/sys/module/rdma_cm/parameters/paused", "r");
-
+		file = fopen("/sys/module/rdma_cm/parameters/paused", "r");
 		CHECK(!file);
 		paused = fgetc(file);
 		fclose(file);
@@ -100,7 +102,8 @@ int main(int argc, char **argv)
 		address = ipv4("192.0.2.1", 7200);
 		unroutable();
 	} else {
-		errx(2, "usage: cm_race close-while-resolving ADDRESS|listen-while-binding|unroutable");
+		errx(2,
+		     "usage: cm_race close-while-resolving ADDRESS|listen-while-binding|unroutable");
 	}
 	return 0;
 }

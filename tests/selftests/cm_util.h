@@ -7,10 +7,10 @@
 #include <err.h>
 #include <stdlib.h>
 
-#define CHECK(failed)                           \
-	do {                                    \
-		if (failed)                     \
-			err(1, "%s", #failed);  \
+#define CHECK(failed)                          \
+	do {                                   \
+		if (failed)                    \
+			err(1, "%s", #failed); \
 	} while (0)
 
 static inline long number(const char *text)

@@ -11,7 +11,7 @@ freed_during() {
 	stranger "$@" &
 	caller=$!
 	wait_for is_paused rdma_cm && wait_for query "events(\"cm_id\"; \"free\") | length > $frees" &&
-		blocked_in $caller msleep && resume rdma_cm && wait $caller
+		blocked_in "$caller" msleep && resume rdma_cm && wait "$caller"
 }
 
 need

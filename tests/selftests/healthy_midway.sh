@@ -30,12 +30,14 @@ loop_ends_well() {
 need_workloads
 need_module smc
 must nvme_connect >/dev/null
+work_write_bw --run_infinitely -D 1 &>"$work/write_bw.log" &
+must wait_for grep -qE '^ *4096 ' "$work/write_bw.log"
+pgrep ib_write_bw | xargs renice -n 10 >/dev/null
 loop nvme nvme_read
 for workload in rping ucmatose wildcard rejected killed blocked links; do
 	loop $workload work_$workload
 done
 loop cmtime work_cmtime 5
-loop write_bw work_write_bw 20
 loop churn work_churn 200
 if [[ -z $(smc_obstacle) ]]; then
 	must smc_set_up
@@ -48,6 +50,7 @@ touch "$work/tracing"
 for name in "${!loops[@]}"; do
 	check "$name" loop_ends_well "$name"
 done
+check "ib_write_bw is still writing" test "$(pkill -c ib_write_bw)" = 2
 check "NVMe disconnects" nvme_disconnect
 [[ -n $(smc_obstacle) ]] || check "the SMC device goes" smc_tear_down
 check "rxe0 goes" rdma link del rxe0

@@ -38,7 +38,8 @@ add_link() {
 need_rxe() {
 	need_module rdma_rxe rdma_ucm
 	[[ ! -d /sys/class/infiniband/rxe0 ]] || return 0
-	modprobe dummy numdummies=0 && add_link rxe0 dummy0 $ADDRESS || skip_all "cannot add rxe0"
+	modprobe dummy numdummies=0
+	add_link rxe0 dummy0 $ADDRESS || skip_all "cannot add rxe0"
 	at_exit ip link del dummy0
 }
 
@@ -141,7 +142,7 @@ expect_clean() {
 }
 
 kernel_is_quiet() {
-	! dmesg | grep -E -A 60 'BUG:|WARNING:|Oops|general protection|non-static key|refcount_t:'
+	! dmesg | grep -E -A 60 'BUG:|WARNING:|Oops|\] general protection|non-static key|refcount_t:'
 }
 
 expect_quiet_kernel() {

@@ -46,9 +46,10 @@ static int take_family(const struct nlmsghdr *message, void *family)
 {
 	struct nlattr *attribute;
 
-	mnl_attr_for_each(attribute, message, sizeof(struct genlmsghdr))
-		if (mnl_attr_get_type(attribute) == CTRL_ATTR_FAMILY_ID)
-			*(uint16_t *)family = mnl_attr_get_u16(attribute);
+	mnl_attr_for_each(attribute, message,
+			  sizeof(struct genlmsghdr)) if (mnl_attr_get_type(attribute) ==
+							 CTRL_ATTR_FAMILY_ID) *
+		(uint16_t *)family = mnl_attr_get_u16(attribute);
 	return MNL_CB_OK;
 }
 

@@ -54,10 +54,12 @@ work_cmtime() {
 	return "$status"
 }
 
+# perftest connects twice, and crashes if the server is not listening again in time. So both ends
+# share a CPU, on which the server comes first.
 work_write_bw() {
-	local options=(-R -F -d rxe0 -p 7104 -s 4096 -n "${1:-200}")
+	local command=(taskset -c 0 stdbuf -oL ib_write_bw -R -F -d rxe0 -p 7104 -s 4096 -n 200 "$@")
 
-	serve 7104 ib_write_bw "${options[@]}" && client ib_write_bw "${options[@]}" "$ADDRESS"
+	serve 7104 nice -n -5 "${command[@]}" && client "${command[@]}" "$ADDRESS"
 }
 
 nvme_disk() {

@@ -150,10 +150,7 @@ static int connect_and_drop(const char *argument)
 }
 
 const struct scenario legal_scenarios[] = {
-	{ "block-callers", block_callers },
-	{ "block-destroyers", block_destroyers },
-	{ "resolve-and-drop", resolve_and_drop },
-	{ "find-route", find_route },
-	{ "connect-and-drop", connect_and_drop },
-	{},
+	{ "block-callers", block_callers },	  { "block-destroyers", block_destroyers },
+	{ "resolve-and-drop", resolve_and_drop }, { "find-route", find_route },
+	{ "connect-and-drop", connect_and_drop }, {},
 };

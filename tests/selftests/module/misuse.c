@@ -9,7 +9,8 @@
 /* For a UD id, the call reads the type and fails with -EINVAL. */
 static int stale_call(const char *argument)
 {
-	struct rdma_cm_id *id = rdma_create_id(&init_net, ignore_event, NULL, RDMA_PS_UDP, IB_QPT_UD);
+	struct rdma_cm_id *id =
+		rdma_create_id(&init_net, ignore_event, NULL, RDMA_PS_UDP, IB_QPT_UD);
 	unsigned int count = count_of(argument);
 	int err = 0;
 

@@ -1,0 +1,47 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# rdmalife report, on the sample of each released format and on files that have come to harm.
+. "$(dirname "$0")/../selftests/lib.sh"
+
+sample=tests/samples/trace-schema-1.json
+expected=${sample%.json}.txt
+
+# renders COMMAND...: the sample, passed through the command, still gives the same report.
+renders() {
+	"$@" <"$sample" >"$work/variant" && exits 1 '' rdmalife report "$work/variant" &&
+		diff "$expected" "$work/out"
+}
+
+# gives STATUS PATTERN COMMAND...
+gives() {
+	"${@:3}" <"$sample" >"$work/variant"
+	exits "$1" "$2" rdmalife report "$work/variant"
+}
+
+check "schema 1 opens whole" renders cat
+check "with CRLF" renders sed 's/$/\r/'
+check "with a byte-order mark" renders sed '1s/^/\xef\xbb\xbf/'
+check "as UTF-16" renders iconv -t UTF-16
+check "after jq" renders jq .
+check "with fields and records from a later release" renders jq -c '. + {new: 1}, {type: "new"}'
+check "from standard input" exits 1 '' rdmalife report - <"$sample"
+
+check "truncated" gives 3 'truncated.*copy the whole file' head -c -40
+check "what it holds is still shown" grep '^BUG: rdmalife: free-while-in-use' "$work/out"
+check "a damaged line" gives 3 'damaged: line 2' sed '2s/.\{20\}$//'
+check "a finding taken out" gives 3 'lacks records' grep -v '"type":"finding"'
+check "a newer schema" gives 2 'schema 2.*upgrade' sed 's/"schema":1/"schema":2/'
+check "an empty file" gives 2 'is empty' true
+check "the text form" gives 2 'not a saved trace' cat "$expected"
+check "an endless line" exits 2 'limit of 4 MiB' rdmalife report /dev/zero
+check "a missing file" exits 2 'cannot read no-such: No such' rdmalife report no-such
+check "a directory" exits 2 'Is a directory' rdmalife report tests
+
+without_findings='select(.type != "finding") | if .type == "summary" then .findings = 0'
+check "a clean run gives 0" gives 0 '' jq -c "$without_findings else . end"
+check "an incomplete one 3" gives 3 '' jq -c "$without_findings | .complete = false else . end"
+check "a failed command 5" gives 5 '' jq -c "$without_findings | .command_status = 1 else . end"
+
+check "an unknown command" exits 2 "no command 'trase'" rdmalife trase
+check "a bad duration" exits 2 "--duration takes.*not '5m'" rdmalife trace --duration 5m
+finish
