@@ -49,7 +49,7 @@ lint-shell:
 
 TIDY_FLAGS = $(LOADER_FLAGS)
 build/tidy/bpf/%: TIDY_FLAGS = $(BPF_FLAGS)
-$(KERNEL_C:%=build/tidy/%): TIDY_FLAGS = $(shell scripts/kernel-cflags 6.12) -Iinclude
+$(KERNEL_C:%=build/tidy/%): TIDY_FLAGS = $(shell scripts/kernel-cflags 6.12) -Iinclude -Ikmod/hooks
 
 build/tidy/%: % $(filter %.h,$(C_FILES)) .clang-tidy | $(SKELETONS)
 	$(say) TIDY $<
