@@ -32,11 +32,23 @@ static __always_inline __u32 created_id(struct hit *hit)
 }
 
 /* Handlers run under the mutex that rdma_destroy_id() is about to take. */
+static __always_inline __u64 handler_task(const struct hit *hit)
+{
+	return READ(hit->address, rdma_id_private, handler_mutex.owner.counter) & ~MUTEX_FLAGS;
+}
+
 static __always_inline __u32 handler_lock(const struct hit *hit)
 {
-	__u64 owner = READ(hit->address, rdma_id_private, handler_mutex.owner.counter);
+	return handler_task(hit) == bpf_get_current_task() ? FACT_OWN_HANDLER : 0;
+}
 
-	return (owner & ~MUTEX_FLAGS) == bpf_get_current_task() ? FACT_OWN_HANDLER : 0;
+static __always_inline __u32 in_id_table(struct hit *hit)
+{
+	__u64 node = hit->address + OFFSET(rdma_id_private, id_list_entry);
+
+	if ((__u64)READ(node, list_head, next) != node)
+		hit->node = node;
+	return 0;
 }
 
 /*
@@ -54,3 +66,4 @@ static __always_inline __u32 unfinished_bind(const struct hit *hit)
 }
 
 CMA_PROBES(AS_PROGRAMS)
+GATE_PROGRAM(1 << KIND_CM_ID, unfinished_bind(hit), handler_task(hit))

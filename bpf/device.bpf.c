@@ -1,12 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Probes in ib_core: an ib_device, the netdevs that it is given, and smc's data for it. */
+/* Probes in ib_core: an ib_device, its QPs, CQs and netdevs, and smc's data for it. */
 #include "probe.h"
 #include "netdev.h"
+
+#define IS_TRACKED(entry, kind)                    \
+	(READ(entry, rdma_restrack_entry, type) == \
+	 bpf_core_enum_value(enum rdma_restrack_type, RDMA_RESTRACK_##kind))
+/* Every way of making a QP or a CQ ends by handing it to the resource tracker. */
+#define TRACKED(type, kind) (IS_TRACKED(ARG(0), kind) ? OUTER(0, type, res) : NO_OBJECT)
+
+/* A handle to a shared XRC QP is not tracked, but the QP behind it is. */
+static __always_inline bool qp_looks_alive(__u64 handle)
+{
+	__u64 qp = (__u64)READ(handle, ib_qp, real_qp);
+
+	return READ(qp, ib_qp, res.valid) && (__u64)READ(qp, ib_qp, real_qp) == qp &&
+	       is_list(qp + OFFSET(ib_qp, rdma_mrs));
+}
 
 static __always_inline bool looks_alive(const struct hit *hit)
 {
 	if (hit->kind == KIND_NET_DEVICE)
 		return netdev_looks_alive(hit->address);
+	if (hit->kind == KIND_QP)
+		return qp_looks_alive(hit->address);
+	if (hit->kind == KIND_CQ)
+		return IS_TRACKED(hit->address + OFFSET(ib_cq, res), CQ) &&
+		       READ(hit->address, ib_cq, res.valid) == true;
 	return hit->kind == KIND_IB_DEVICE &&
 	       READ(hit->address, ib_device, dev.kobj.kref.refcount.refs.counter) > 0 &&
 	       is_list(hit->address + OFFSET(ib_device, event_handler_list));
@@ -16,6 +36,8 @@ static __always_inline __u64 name_of(const struct hit *hit)
 {
 	if (hit->kind == KIND_NET_DEVICE)
 		return hit->address + OFFSET(net_device, name);
+	if (hit->kind == KIND_QP || hit->kind == KIND_CQ)
+		return 0;
 	/* The rows for an smc_ib_device have its ib_device as their first argument. */
 	return (hit->kind == KIND_IB_DEVICE ? hit->address : ARG(0)) + OFFSET(ib_device, name);
 }
@@ -28,6 +50,18 @@ static __always_inline __u64 code_of(const struct hit *hit)
 static __always_inline bool still_referenced(const struct hit *hit)
 {
 	return false;
+}
+
+/* ib_free_cq() then only warns. */
+static __always_inline __u32 cq_in_use(const struct hit *hit)
+{
+	const struct record *record = find_record(hit->address, KIND_CQ);
+
+	if (record && (__u32)record->state >= STATE_FREED && !looks_alive(hit))
+		return 0;
+	return READ(hit->address, ib_cq, usecnt.counter) || READ(hit->address, ib_cq, cqe_used) ?
+		       FACT_NOT_NOW :
+		       0;
 }
 
 static __always_inline __u64 gid_netdev(__u64 rcu_head)
@@ -59,3 +93,5 @@ static __always_inline __u64 smc_worker_device(__u64 pointer)
 }
 
 DEVICE_PROBES(AS_PROGRAMS)
+/* These gates are in rxe. */
+GATE_PROGRAM(1 << KIND_IB_DEVICE | 1 << KIND_NET_DEVICE | 1 << KIND_QP | 1 << KIND_CQ, 0, 0)

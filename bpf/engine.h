@@ -3,12 +3,9 @@
 #ifndef RDMALIFE_ENGINE_H
 #define RDMALIFE_ENGINE_H
 
+#include "paths.h"
 #include "records.h"
-
-static __always_inline __u64 dying_by(__u32 pid)
-{
-	return (__u64)pid << 32 | STATE_DYING;
-}
+#include "teardowns.h"
 
 /* Takes on an object that is older than the tracer, or whose creation it missed. */
 static __noinline struct record *adopt(const struct hit *hit, struct record *old)
@@ -19,7 +16,7 @@ static __noinline struct record *adopt(const struct hit *hit, struct record *old
 	if (!record)
 		return NULL;
 	if (code)
-		record->owner.code = short_stack(code + 1, 0);
+		record->owner.code = one_frame(hit->shared, code + 1);
 	__sync_fetch_and_add(&hit->shared->adopted[bounded(hit->kind, MAX_KINDS)], 1);
 	send_event(hit, record, OP_ADOPT, 0);
 	return record;
@@ -120,6 +117,10 @@ static __always_inline void on_destroy(const struct hit *hit)
 	record = meet(hit, once ? RULE_DOUBLE_DESTROY : RULE_USE_AFTER_FREE);
 	if (!record)
 		return;
+	if (hit->node) {
+		record->neighbour = (__u64)READ(hit->node, list_head, next);
+		record->node_offset = hit->node - hit->address;
+	}
 	if (hit->facts & FACT_OWN_HANDLER)
 		report(hit, record, RULE_DESTROY_IN_HANDLER, 0);
 
@@ -143,87 +144,100 @@ static __always_inline void on_destroy(const struct hit *hit)
 	locate(hit, &record->destroyer);
 	bpf_get_current_comm(record->destroyer_comm, sizeof(record->destroyer_comm));
 	fill_step(&record->death, hit, OP_DESTROY);
-	record->free_stack = current_stack(hit->ctx);
+	record->free_stack = stack_of_call(hit, &record->destroyer);
+	teardown_begins(hit, &record->destroyer, record->death.time);
 	send_event(hit, record, OP_DESTROY, record->free_stack);
 }
 
 /*
- * Marks the record freed, and reports that with the task "first" as the victim. The memory is
- * already back in the slab, so another CPU may be starting a new generation in this record: the
- * copy is taken first, and counts only if the state had not changed by then.
+ * Marks the record freed, and reports that. The memory is already back in the slab, so another CPU
+ * may be starting a new generation in this record: the copy is taken first, and counts only if the
+ * state had not changed by then.
  */
-static __noinline int free_under_users(const struct hit *hit, struct record *record, __u64 state,
-				       __u32 inside)
+static __noinline int free_in_use(const struct hit *hit, struct record *record, __u64 state,
+				  __u32 inside)
 {
-	const struct use *first = &record->users[inside & 1 ? 0 : inside & 2 ? 1 : 2];
-	struct finding_message *finding;
-	__u64 site = bounded(first->site, MAX_SITES);
-	__u64 stack, key;
-	bool freed;
+	struct finding_message *finding = finding_of_users(hit, record, inside);
+	bool freed = __sync_val_compare_and_swap(&record->state, state, STATE_FREED) == state;
 
-	if (first->role == ROLE_GET)
-		stack = short_stack(first->return_address, 0);
-	else
-		stack = short_stack(hit->shared->site_address[site], first->return_address);
-	key = finding_key(hit, record, RULE_FREE_WHILE_IN_USE, stack);
-	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);
-	freed = __sync_val_compare_and_swap(&record->state, state, STATE_FREED) == state;
 	if (!finding)
 		return freed;
 	if (!freed) {
 		bpf_ringbuf_discard(finding, 0);
 		return false;
 	}
-	finding->inside = inside;
-	for (int i = 0; i < NR_USERS; i++)
-		bpf_probe_read_kernel(
-			finding->user_comms[i], COMM_LEN,
-			(void *)(finding->record.users[i].task + OFFSET(task_struct, comm)));
-	finding_send(finding, key);
+	/* Not so a task that has only been given the address again. */
+	if (state == dying_by(hit->pid))
+		finding->action = act(hit);
+	finding->linked = !inside;
+	finding_send(finding, finding->key + finding->action,
+		     inside ? first_inside(&finding->record, inside)->site : hit->site);
 	return true;
+}
+
+/* Whether the list that the object was on at the start of its destruction still leads to it. */
+static __always_inline bool still_linked(const struct hit *hit, const struct record *record)
+{
+	return record->neighbour && (__u64)READ(record->neighbour, list_head, prev) ==
+					    hit->address + record->node_offset;
 }
 
 static __always_inline bool mark_freed(const struct hit *hit, struct record *record, __u64 state)
 {
 	bool unnamed = record->unnamed_users > 0;
-	__u32 inside = users_inside(hit, record);
+	__u32 inside = users_inside(hit, record, state >> 32);
 
 	record->freed_at = bpf_ktime_get_ns();
-	if (inside)
-		return free_under_users(hit, record, state, inside);
-	if (__sync_val_compare_and_swap(&record->state, state, STATE_FREED) != state)
+	if (inside || still_linked(hit, record)) {
+		if (!free_in_use(hit, record, state, inside))
+			return false;
+	} else if (__sync_val_compare_and_swap(&record->state, state, STATE_FREED) != state) {
 		return false;
-	if (unnamed)
+	} else if (unnamed) {
 		lose(LOSS_USERS);
+	}
+	count_live(hit, -1);
 	return true;
 }
 
-static __always_inline void on_free(const struct hit *hit)
+static __always_inline void on_free(const struct hit *hit, bool refused)
 {
 	struct record *record = find_record(hit->address, hit->kind);
 	__u64 state = dying_by(hit->pid);
 
-	if (!record || record->state != state || !mark_freed(hit, record, state))
+	teardown_ends(hit);
+	if (!record || record->state != state)
 		return;
-	send_event(hit, record, OP_FREE, 0);
-	bury(hit, record);
+	if (refused) {
+		revive(hit, record);
+	} else if (mark_freed(hit, record, state)) {
+		send_event(hit, record, OP_FREE, 0);
+		bury(hit, record);
+	}
 }
 
-static __always_inline void take_owner(const struct hit *hit, struct owner *owner)
+static __always_inline void on_teardown(const struct hit *hit)
+{
+	struct use call = { .who = who_am_i(hit) };
+
+	meet(hit, RULE_USE_AFTER_FREE);
+	locate(hit, &call);
+	teardown_begins(hit, &call, bpf_ktime_get_ns());
+}
+
+static __always_inline void take_owner(const struct hit *hit, const struct use *call,
+				       struct owner *owner)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	const struct record *parent = hit->parent ? find_record(hit->parent, hit->kind) : NULL;
 	__u64 code = code_of(hit);
-	struct use call;
 
 	if (parent) {
 		*owner = parent->owner;
 		return;
 	}
-	if (!code)
-		locate(hit, &call);
 	/* Frames are return addresses, and are named after the byte before them. */
-	owner->code = short_stack(code ? code + 1 : call.return_address, 0);
+	owner->code = one_frame(hit->shared, code ? code + 1 : call->return_address);
 	if (task->flags & PF_KTHREAD)
 		return;
 	owner->pid = task->tgid;
@@ -235,6 +249,7 @@ static __always_inline void take_owner(const struct hit *hit, struct owner *owne
 static __always_inline void on_create(const struct hit *hit, enum kind kind)
 {
 	struct record *record;
+	struct use call;
 	__u64 state;
 
 	if (hit->address == NO_OBJECT || is_err_or_null(hit->address))
@@ -249,8 +264,9 @@ static __always_inline void on_create(const struct hit *hit, enum kind kind)
 	record = start_record(hit, record, OP_CREATE);
 	if (!record)
 		return;
-	take_owner(hit, &record->owner);
-	record->alloc_stack = current_stack(hit->ctx);
+	locate(hit, &call);
+	take_owner(hit, &call, &record->owner);
+	record->alloc_stack = stack_of_call(hit, &call);
 	send_event(hit, record, OP_CREATE, record->alloc_stack);
 }
 

@@ -9,6 +9,7 @@
 #define FACT_UNREADY (1 << 8) /* a part that the call needs is not set */
 #define FACT_OWN_HANDLER (1 << 9) /* the caller holds the lock of the object's handler */
 #define FACT_NOT_NOW (1 << 10) /* this call will not play its role */
+#define FACT_GATED (1 << 11) /* a use gate follows, if the module is patched */
 
 /* In place of an address: this call concerns no object. */
 #define NO_OBJECT 1ULL
@@ -19,11 +20,13 @@ struct hit {
 	struct shared *shared;
 	__u64 address;
 	__u64 parent; /* of a new object: the one whose owner it shares */
+	__u64 node; /* a list node in the object, which its destruction must unlink */
 	__u32 pid;
 	__u32 facts;
 	__u16 site;
 	__u8 kind;
 	__u8 role;
+	__u8 action; /* what a gate is doing about it */
 };
 
 #endif

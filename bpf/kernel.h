@@ -19,6 +19,9 @@
 #define MUTEX_FLAGS 7ULL
 #define NETDEV_HASHENTRIES 256
 #define NETREG_UNREGISTERING 2
+#define SMC_V2 2
+/* With KASAN; without, it is half that. */
+#define MAX_THREAD_SIZE 32768
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
@@ -48,7 +51,16 @@ struct ib_event_handler { void *handler; };
 struct ib_gid_attr { struct net_device *ndev; };
 /* The source says "rcu_head", which is a macro. */
 struct roce_gid_ndev_storage { struct callback_head callback_head; struct net_device *ndev; };
-struct rdma_restrack_entry { struct task_struct *task; };
+enum rdma_restrack_type { RDMA_RESTRACK_CQ = 1, RDMA_RESTRACK_QP };
+struct rdma_restrack_entry { bool valid; enum rdma_restrack_type type; };
+struct ib_qp { struct list_head rdma_mrs; struct ib_qp *real_qp; struct rdma_restrack_entry res; };
+struct ib_cq { unsigned int cqe_used; atomic_t usecnt; struct rdma_restrack_entry res; };
+struct ib_qp_init_attr { struct ib_cq *send_cq; };
+struct delayed_work { struct work_struct work; };
+struct smc_init_info_smcrv2 { struct smc_ib_device *ib_dev_v2; };
+struct smc_init_info { struct smc_ib_device *ib_dev; struct smc_init_info_smcrv2 smcrv2; };
+struct inode { __u32 i_rdev; unsigned short i_mode; };
+struct file { struct inode *f_inode; };
 struct cma_work { struct rdma_id_private *id; };
 struct ib_cm_id { void *context; };
 struct iw_cm_id { void *context; };
@@ -63,6 +75,8 @@ struct task_struct {
 	int tgid;
 	int on_cpu;
 	int exit_state;
+	__u64 start_time;
+	struct task_struct *group_leader;
 	char comm[16];
 	struct nsproxy *nsproxy;
 	struct sched_info sched_info;
@@ -79,7 +93,7 @@ struct net_device {
 	__u8 reg_state;
 };
 
-/* Before 6.9, which made it a __u8 so that it can be read without a lock. */
+/* As in 6.1. By 6.12 it is a __u8, so that it can be read without a lock. */
 struct net_device___enum_state {
 	enum {
 		NETREG_UNINITIALIZED
@@ -102,6 +116,7 @@ struct rdma_cm_id {
 struct rdma_id_private {
 	struct rdma_cm_id id;
 	void *bind_list;
+	struct list_head id_list_entry;
 	struct list_head mc_list;
 	enum rdma_cm_state state;
 	refcount_t refcount;
@@ -124,6 +139,15 @@ struct smc_ib_device {
 	struct work_struct port_event_work;
 };
 
+struct smc_link_group {
+	struct delayed_work free_work;
+	struct work_struct terminate_work;
+	refcount_t refcnt;
+	bool is_smcd;
+	__u8 smc_version;
+	struct list_head sndbufs[1];
+};
+
 #pragma clang attribute pop
 
 /* Addresses are plain numbers here: the object may be freed, so nothing is loaded directly. */
@@ -141,6 +165,21 @@ static __always_inline __u64 read_word(__u64 address)
 
 	bpf_probe_read_kernel(&word, sizeof(word), (void *)address);
 	return word;
+}
+
+/* The verifier will not let a pointer become a number in any other way. */
+static __always_inline __u64 as_number(const void *pointer)
+{
+	__u64 number;
+
+	bpf_probe_read_kernel(&number, sizeof(number), &pointer);
+	return number;
+}
+
+/* Where the current task's frames end. An address that is not just below is on another stack. */
+static __always_inline __u64 stack_top(void)
+{
+	return as_number((void *)bpf_task_pt_regs(bpf_get_current_task_btf()));
 }
 
 static __always_inline bool is_err_or_null(__u64 address)
@@ -171,11 +210,8 @@ static __always_inline int netdev_state(__u64 netdev)
  */
 static __always_inline __u64 trampoline_return_slot(void *ctx, __u64 *function, __u64 *caller)
 {
-	__u64 words[3], base;
+	__u64 words[3], base = as_number(ctx) + (bpf_get_func_arg_cnt(ctx) + 1) * sizeof(__u64);
 
-	/* The verifier will not let a pointer become a number in any other way. */
-	bpf_probe_read_kernel(&base, sizeof(base), &ctx);
-	base += (bpf_get_func_arg_cnt(ctx) + 1) * sizeof(__u64);
 	bpf_probe_read_kernel(words, sizeof(words), (void *)base);
 	if (words[0] - bpf_get_func_ip(ctx) <= 16) {
 		*function = words[0];

@@ -29,6 +29,12 @@ struct extent {
 	__u64 size;
 };
 
+/* The start time tells a process from a later one with its pid. */
+struct process {
+	__u64 tgid;
+	__u64 start_time;
+};
+
 #define NR_BUFFERS 16
 
 struct frames {
@@ -41,10 +47,24 @@ struct buffers {
 	struct frames frames[NR_BUFFERS];
 };
 
+#define NR_PATHS 512
+#define MAX_MARKS 64
+
+/* How to know a stack again without unwinding it; paths.h has the method. */
+struct path {
+	__u64 version; /* odd while it is being written */
+	__u64 key;
+	__u64 stack;
+	__u32 nr_marks;
+	__u32 marked; /* a bit for each frame that has a mark */
+	__u16 offsets[MAX_MARKS];
+	__u64 values[MAX_MARKS];
+};
+
 MAP(buffers, PERCPU_ARRAY, __u32, struct buffers, 1, 0);
 MAP(shared, ARRAY, __u32, struct shared, 1, BPF_F_MMAPABLE);
-/* Grows on demand, so that an idle tracer is small. */
-MAP(records, HASH, __u64, struct record, MAX_LIVE + MAX_TOMBSTONES, BPF_F_NO_PREALLOC);
+/* Grows on demand, so that an idle tracer is small. The loader sizes it, and the ring. */
+MAP(records, HASH, __u64, struct record, 1, BPF_F_NO_PREALLOC);
 /* A record is too large to build on the BPF stack, so new ones are copies of this. */
 MAP(blank, ARRAY, __u32, struct record, 1, BPF_F_RDONLY_PROG);
 /* The keys of the tombstones, as a ring. */
@@ -56,10 +76,12 @@ MAP(repeats, HASH, __u64, __u64, 4096, 0);
 MAP(returning, HASH, struct task_site, struct extent, 1024, 0);
 /* The calls that a probe's first program has dealt with, and its spare has yet to see. */
 MAP(handled, LRU_HASH, struct task_site, __u8, 8192, 0);
+MAP(contained, LRU_HASH, struct process, __u8, 4096, 0);
+MAP(paths, ARRAY, __u32, struct path, NR_PATHS, 0);
 
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
-	__uint(max_entries, 4 << 20);
+	__uint(max_entries, 4096);
 } messages SEC(".maps");
 
 static __always_inline struct shared *get_shared(void)

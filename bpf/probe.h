@@ -7,12 +7,14 @@
 #define RDMALIFE_PROBE_H
 
 #include "engine.h"
+#include "gates.h"
 
 /* The terms of a row's expressions. */
 #define ARG(n) argument(hit, n)
 #define RET return_value(hit)
 #define FIELD(n, type, field) ((__u64)READ(ARG(n), type, field))
 #define OUTER(n, type, field) (ARG(n) - OFFSET(type, field))
+#define GATED FACT_GATED
 #define OPTIONAL(object) ((object) ?: NO_OBJECT)
 
 #ifdef BY_KPROBE
@@ -27,7 +29,9 @@ static __always_inline __u64 argument(const struct hit *hit, int n)
 {
 	const struct pt_regs *regs = hit->ctx;
 
-	return n ? PT_REGS_PARM2(regs) : PT_REGS_PARM1(regs);
+	if (n < 2)
+		return n ? PT_REGS_PARM2(regs) : PT_REGS_PARM1(regs);
+	return n == 2 ? PT_REGS_PARM3(regs) : PT_REGS_PARM4(regs);
 }
 
 /* Keeps the object for the kretprobe. Returns false if that will not run. */
@@ -164,7 +168,9 @@ static __always_inline bool my_turn(struct hit *hit, bool at_exit)
 #define PROGRAMS_GET(f, k, o, x)	EXIT(f, k, GET, o, x, on_get(hit))
 #define PROGRAMS_PUT(f, k, o, x)	ENTER(f, k, PUT, o, x, on_put(hit))
 #define PROGRAMS_DESTROY(f, k, o, x)	ENTER(f, k, DESTROY, o, x, on_destroy(hit))
-#define PROGRAMS_FREE(f, k, o, x)	SPAN(f, k, FREE, o, x, on_destroy(hit), on_free(hit))
+#define PROGRAMS_FREE(f, k, o, x)	SPAN(f, k, FREE, o, x, on_destroy(hit), on_free(hit, false))
+#define PROGRAMS_TRY_FREE(f, k, o, x)	SPAN(f, k, TRY_FREE, o, x, on_destroy(hit), on_free(hit, (int)RET))
+#define PROGRAMS_TEARDOWN(f, k, o, x)	SPAN(f, k, TEARDOWN, o, x, on_teardown(hit), teardown_ends(hit))
 /* clang-format on */
 
 #define AS_PROGRAMS(function, kind, role, object, facts) \

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Questions that the loader puts to the kernel. Each program leaves the answer alone if it can't.
- */
-#include "maps.h"
+/* Questions that the loader puts to the kernel. A program that cannot tell leaves the answer. */
+#include "inside.h"
 
 /* 0 for preempt=none, 1 for voluntary, more for the modes that preempt kernel code. */
 SEC("syscall")
@@ -28,5 +27,16 @@ int clock_offset(struct query *query)
 
 	if (bpf_core_field_exists(task->sched_info.last_arrival))
 		query->answer = (__s64)(bpf_ktime_get_ns() - task->sched_info.last_arrival);
+	return 0;
+}
+
+SEC("syscall")
+int teardown_goes_on(struct query *query)
+{
+	struct shared *all = get_shared();
+
+	if (all)
+		query->answer =
+			still_inside(&all->teardowns[bounded(query->teardown, MAX_TEARDOWNS)].call);
 	return 0;
 }

@@ -27,6 +27,27 @@ static __always_inline void add_step(const struct hit *hit, struct record *recor
 	send_event(hit, record, op, 0);
 }
 
+static __always_inline void count_live(const struct hit *hit, __s64 change)
+{
+	__sync_fetch_and_add(&hit->shared->live[bounded(hit->kind, MAX_KINDS)], change);
+}
+
+static __always_inline __u64 dying_by(__u32 pid)
+{
+	return (__u64)pid << 32 | STATE_DYING;
+}
+
+/* Undoes the start of a destruction that this task has given up. */
+static __always_inline void revive(const struct hit *hit, struct record *record)
+{
+	if (record->state != dying_by(hit->pid))
+		return;
+	record->death.time = 0;
+	record->free_stack = 0;
+	record->neighbour = 0;
+	record->state = STATE_LIVE;
+}
+
 /*
  * Starts a new generation at the hit's address. The slab reuses addresses at once, so there is
  * usually an old record, and clearing that spares the map an allocation.
@@ -34,6 +55,10 @@ static __always_inline void add_step(const struct hit *hit, struct record *recor
 static __always_inline struct record *start_record(const struct hit *hit, struct record *record,
 						   enum op op)
 {
+	__u32 old = STATE_FREED;
+
+	if (record)
+		old = __sync_lock_test_and_set(&record->state, STATE_LIVE);
 	if (!record) {
 		__u64 key = RECORD_KEY(hit->address, hit->kind);
 		__u32 zero = 0;
@@ -42,7 +67,7 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 		if (empty)
 			bpf_map_update_elem(&records, &key, empty, BPF_NOEXIST);
 		record = bpf_map_lookup_elem(&records, &key);
-	} else if (__sync_lock_test_and_set(&record->state, STATE_LIVE) == STATE_EVICTED) {
+	} else if (old == STATE_EVICTED) {
 		/* Another CPU is deleting it. Its next use will adopt the object. */
 		return NULL;
 	} else {
@@ -54,6 +79,7 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 		record->alloc_stack = 0;
 		record->free_stack = 0;
 		record->freed_at = 0;
+		record->neighbour = 0;
 		record->death.time = 0;
 		record->name[0] = '\0';
 		record->owner = (struct owner){};
@@ -62,6 +88,8 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 		lose(LOSS_OBJECTS);
 		return NULL;
 	}
+	if (old == STATE_FREED)
+		count_live(hit, 1);
 	record->generation = __sync_fetch_and_add(&hit->shared->generation, 1) + 1;
 	fill_step(&record->birth, hit, op);
 	read_name(hit, record);
@@ -81,7 +109,7 @@ static __always_inline void bury(const struct hit *hit, struct record *record)
 	if (record->in_graveyard)
 		return;
 	record->in_graveyard = true;
-	index = __sync_fetch_and_add(&hit->shared->burials, 1) % MAX_TOMBSTONES;
+	index = __sync_fetch_and_add(&hit->shared->burials, 1) % settings.tombstones;
 	place = bpf_map_lookup_elem(&graveyard, &index);
 	if (!place)
 		return;

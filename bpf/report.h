@@ -3,6 +3,7 @@
 #ifndef RDMALIFE_REPORT_H
 #define RDMALIFE_REPORT_H
 
+#include "culprit.h"
 #include "hit.h"
 #include "stack.h"
 
@@ -59,6 +60,9 @@ finding_new(const struct hit *hit, const struct record *record, enum rule rule, 
 	finding->access.type = MESSAGE_FINDING;
 	fill_event(&finding->access, hit, record, OP_CALL, stack);
 	finding->rule = rule;
+	finding->action = ACTION_REPORTED;
+	finding->gated = !!(hit->facts & FACT_GATED);
+	finding->linked = false;
 	finding->inside = 0;
 	finding->references = 0;
 	/* With no record the read fails, and that clears the copy. */
@@ -66,11 +70,11 @@ finding_new(const struct hit *hit, const struct record *record, enum rule rule, 
 	return finding;
 }
 
-/* Findings with the same rule and stacks are one finding. */
+/* Findings with the same rule, stacks and action are one finding. */
 static __always_inline __u64 finding_key(const struct hit *hit, const struct record *record,
-					 enum rule rule, __u64 stack)
+					 enum rule rule, __u64 stack, enum action action)
 {
-	__u64 key = hash_word(hash_word(HASH_SEED, rule << 8 | hit->kind), stack);
+	__u64 key = hash_word(hash_word(HASH_SEED, action << 16 | rule << 8 | hit->kind), stack);
 
 	return record ? hash_word(hash_word(key, record->alloc_stack), record->free_stack) : key;
 }
@@ -84,12 +88,30 @@ static __always_inline bool count_repeat(__u64 key)
 	return count;
 }
 
-static __always_inline void finding_send(struct finding_message *finding, __u64 key)
+#define AS_WORD(id, name) name,
+#define AS_FUNCTION(function, ...) #function,
+
+/* The kernel may panic before the loader next runs, but it can print its trace buffer as it does.
+ */
+__noinline int last_words(__u64 rule, __u64 site, __u64 kind, __u64 address)
+{
+	static const char rules[NR_RULES][24] = { RULES(AS_WORD) };
+	static const char kinds[NR_KINDS][16] = { KINDS(AS_WORD) };
+	static const char sites[NR_SITES][32] = { ALL_SITES(AS_FUNCTION) };
+
+	if (rule < NR_RULES && site < NR_SITES && kind < NR_KINDS)
+		bpf_printk("BUG: rdmalife: %s in %s, on %s %llx", rules[rule], sites[site],
+			   kinds[kind], address);
+	return 0;
+}
+
+static __always_inline void finding_send(struct finding_message *finding, __u64 key, __u64 site)
 {
 	__u64 none = 0;
 
 	finding->key = key;
 	if (!bpf_map_update_elem(&repeats, &key, &none, BPF_NOEXIST)) {
+		last_words(finding->rule, site, finding->access.kind, finding->access.address);
 		bpf_ringbuf_submit(finding, 0);
 		return;
 	}
@@ -98,22 +120,75 @@ static __always_inline void finding_send(struct finding_message *finding, __u64 
 		lose(LOSS_FINDINGS);
 }
 
+/* Decides and counts what becomes of a finding that the current task is to blame for. */
+static __always_inline enum action act(const struct hit *hit)
+{
+	if (hit->action == ACTION_REFUSED) {
+		__sync_fetch_and_add(&hit->shared->actions[ACTION_REFUSED], 1);
+		return ACTION_REFUSED;
+	}
+	if (!hit->shared->containing || !contain_culprit())
+		return ACTION_REPORTED;
+	__sync_fetch_and_add(&hit->shared->actions[ACTION_CONTAINED], 1);
+	return ACTION_CONTAINED;
+}
+
 /* Reports that the current task broke a rule. The record may be NULL. */
 static __noinline int report(const struct hit *hit, const struct record *record, enum rule rule,
 			     __s64 references)
 {
-	__u64 stack = current_stack(hit->ctx);
-	__u64 key = finding_key(hit, record, rule, stack);
 	struct finding_message *finding;
+	enum action action;
+	__u64 stack, key;
 
+	/* The gate will report it, and can say what was done. Refusing would not end a deadlock. */
+	if (hit->facts & FACT_GATED && hit->shared->gated >> hit->kind & 1 &&
+	    rule != RULE_DESTROY_IN_HANDLER)
+		return 0;
+	action = act(hit);
+	stack = current_stack(hit->ctx);
+	key = finding_key(hit, record, rule, stack, action);
 	if (count_repeat(key))
 		return 0;
 	finding = finding_new(hit, record, rule, stack);
 	if (finding) {
+		finding->action = action;
 		finding->references = references;
-		finding_send(finding, key);
+		finding_send(finding, key, hit->site);
 	}
 	return 0;
+}
+
+static __always_inline const struct use *first_inside(const struct record *record, __u32 inside)
+{
+	return &record->users[inside & 1 ? 0 : inside & 2 ? 1 : 2];
+}
+
+/* Starts a free-while-in-use finding. Its stack is that of the first task inside, if there is one.
+ */
+static __always_inline struct finding_message *
+finding_of_users(const struct hit *hit, const struct record *record, __u32 inside)
+{
+	const struct use *first = first_inside(record, inside);
+	__u64 site = bounded(first->site, MAX_SITES), stack;
+	struct finding_message *finding;
+
+	if (!inside)
+		stack = current_stack(hit->ctx);
+	else if (first->role == ROLE_GET)
+		stack = short_stack(first->return_address, 0);
+	else
+		stack = short_stack(hit->shared->site_address[site], first->return_address);
+	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);
+	if (!finding)
+		return NULL;
+	finding->key = finding_key(hit, record, RULE_FREE_WHILE_IN_USE, stack, ACTION_REPORTED);
+	finding->inside = inside;
+	for (int i = 0; i < NR_USERS; i++)
+		bpf_probe_read_kernel(
+			finding->user_comms[i], COMM_LEN,
+			(void *)(finding->record.users[i].task + OFFSET(task_struct, comm)));
+	return finding;
 }
 
 #endif

@@ -34,6 +34,12 @@ static long name_frame(__u64 i, struct naming *naming)
 	return 0;
 }
 
+/* For a hash of code addresses: a new module can take those of an old one. */
+static __always_inline __u64 address_seed(const struct shared *all)
+{
+	return hash_word(HASH_SEED, all->module_loads);
+}
+
 /*
  * Returns the id of a stack, or 0 if it was lost. Ids come from the names, so reloading a module
  * makes no new ones. Global, so that the verifier walks it once for each program.
@@ -46,9 +52,8 @@ __noinline __u64 stack_id(const struct frames *frames)
 
 	if (!all || !frames)
 		return 0;
-	/* A new module can take the addresses of an old one. */
-	key = hash_word(HASH_SEED, all->module_loads);
-	for (int i = 0; i < MAX_FRAMES; i++)
+	key = address_seed(all);
+	for (int i = 0; i < MAX_FRAMES && frames->address[i]; i++)
 		key = hash_word(key, frames->address[i]);
 	known = bpf_map_lookup_elem(&stack_ids, &key);
 	if (known)
@@ -104,18 +109,23 @@ static __always_inline void return_frames(const struct loan *loan)
 	__sync_fetch_and_and(&loan->from->busy, ~(1ULL << loan->index));
 }
 
+static __always_inline __u64 unwind(void *ctx, struct frames *frames)
+{
+	if (bpf_get_stack(ctx, frames, sizeof(*frames), 0) > 0)
+		return stack_id(frames);
+	lose(LOSS_STACKS);
+	return 0;
+}
+
 static __noinline __u64 current_stack(void *ctx)
 {
 	struct loan loan;
 	struct frames *frames = borrow_frames(&loan);
-	__u64 id = 0;
+	__u64 id;
 
 	if (!frames)
 		return 0;
-	if (bpf_get_stack(ctx, frames, sizeof(*frames), 0) > 0)
-		id = stack_id(frames);
-	else
-		lose(LOSS_STACKS);
+	id = unwind(ctx, frames);
 	return_frames(&loan);
 	return id;
 }
@@ -133,6 +143,14 @@ static __noinline __attribute__((unused)) __u64 short_stack(__u64 first, __u64 s
 	id = stack_id(frames);
 	return_frames(&loan);
 	return id;
+}
+
+static __always_inline __u64 one_frame(const struct shared *all, __u64 return_address)
+{
+	__u64 key = hash_word(address_seed(all), return_address);
+	__u64 *known = bpf_map_lookup_elem(&stack_ids, &key);
+
+	return known ? *known : short_stack(return_address, 0);
 }
 
 #endif

@@ -28,3 +28,4 @@ static __always_inline bool still_referenced(const struct hit *hit)
 }
 
 UCMA_PROBES(AS_PROGRAMS)
+GATE_PROGRAM(1 << KIND_UCMA_CTX, 0, 0)

@@ -3,6 +3,7 @@
 #ifndef RDMALIFE_USERS_H
 #define RDMALIFE_USERS_H
 
+#include "inside.h"
 #include "kinds.h"
 
 #ifdef BY_KPROBE
@@ -31,25 +32,6 @@ static __always_inline void locate(const struct hit *hit, struct use *use)
 	use->task = bpf_get_current_task();
 	if (*known != function)
 		*known = function;
-}
-
-/*
- * Asks the task's stack whether the call is still going on. An exit can be lost without a trace:
- * attaching any program to a function cancels the fexit programs of the calls then inside it.
- */
-__noinline int still_inside(const struct use *use)
-{
-	if (!use || !use->who || (__u32)READ(use->task, task_struct, pid) != use->pid ||
-	    READ(use->task, task_struct, exit_state))
-		return false;
-	if (use->role == ROLE_GET)
-		return true;
-	if (use->by_kprobe)
-		return kretprobe_pending(use->task, use->return_slot);
-	if (!READ(use->task, task_struct, on_cpu) &&
-	    READ(use->task, task_struct, thread.sp) > use->return_slot)
-		return false;
-	return read_word(use->return_slot) == use->return_address;
 }
 
 static __always_inline void user_enters(const struct hit *hit, struct record *record)
@@ -114,15 +96,16 @@ static __always_inline void users_handed_off(struct record *record)
 	end_uses(record, ROLE_HANDOFF << 16, WHO_ROLE);
 }
 
-/* Returns a bit for each other task that is proved to be inside. */
-static __always_inline __u32 users_inside(const struct hit *hit, const struct record *record)
+/* Returns a bit for each task but the destroyer that is proved to be inside. */
+static __always_inline __u32 users_inside(const struct hit *hit, const struct record *record,
+					  __u32 destroyer)
 {
 	__u32 inside = 0;
 
 	for (int i = 0; i < NR_USERS; i++) {
 		const struct use *use = &record->users[i];
 
-		if (use->who && use->pid != hit->pid && still_inside(use) &&
+		if (use->who && use->pid != destroyer && still_inside(use) &&
 		    (use->role != ROLE_GET || still_referenced(hit)))
 			inside |= 1 << i;
 	}

@@ -6,8 +6,11 @@
 #include "lifetime.h"
 #include "probes.h"
 
-#define MAX_LIVE (1 << 18)
 #define MAX_TOMBSTONES (1 << 14)
+/* Together they fill a power of two, which the hash map rounds its buckets up to. */
+#define DEFAULT_OBJECTS ((1 << 18) - MAX_TOMBSTONES)
+#define DEFAULT_RING_KIB 2048
+#define MAX_TEARDOWNS 4096
 #define MAX_SITES 128
 #define MAX_FRAMES 32
 #define FRAME_LEN 96
@@ -34,6 +37,7 @@ struct settings {
 	__u32 copy;
 	__u32 events;
 	__u32 nr_cpus;
+	__u32 tombstones;
 };
 
 struct watch {
@@ -42,19 +46,39 @@ struct watch {
 	__u32 active;
 };
 
+/* A task that is inside a teardown. The loader looks for those that take too long. */
+struct teardown {
+	__u64 key; /* the task's pid, and one more than the kind; 0 when vacant */
+	__u64 address;
+	__u64 began; /* 0 while the rest is being written */
+	struct use call;
+};
+
+#define TEARDOWN_KEY(pid, kind) ((__u64)(pid) << 32 | ((kind) + 1))
+#define TEARDOWN_KIND(teardown) ((__u32)(teardown)->key - 1)
+
 /* The one value of the "shared" map, which the loader maps into its memory. */
 struct shared {
 	__u32 phase;
 	__u32 module_loads;
+	__u32 gated; /* a bit for each kind whose gates are being answered */
+	__u32 containing;
+	__u32 ucma_device; /* the kernel's dev_t of /dev/infiniband/rdma_cm */
+	__u32 lsm_ran;
+	__s64 clock_offset; /* BPF's clock less the kernel log's */
 	__u64 generation;
 	__u64 burials;
 	__u64 rescued;
-	__u64 created[NR_KINDS];
+	__u64 created[MAX_KINDS];
 	__u64 adopted[MAX_KINDS];
+	__s64 live[MAX_KINDS];
+	__u64 actions[NR_ACTIONS];
+	__u64 denied; /* commands of contained processes */
 	__u64 lost[NR_LOSSES];
 	struct watch watches[MAX_WATCHES];
 	__u64 site_address[MAX_SITES];
 	__s32 site_kretprobes[MAX_SITES];
+	struct teardown teardowns[MAX_TEARDOWNS];
 };
 
 enum message_type {
@@ -62,6 +86,8 @@ enum message_type {
 	MESSAGE_FINDING,
 	MESSAGE_EVENT,
 	MESSAGE_UNWATCH,
+	MESSAGE_WAITING, /* a finding whose action the same task's next verdict gives */
+	MESSAGE_VERDICT,
 };
 
 /* Sent once for each stack, before any message that names its id. Frames are in %pB's form. */
@@ -84,12 +110,22 @@ struct event_message {
 
 struct finding_message {
 	struct event_message access;
-	__u32 rule;
+	__u8 rule;
+	__u8 action;
+	__u8 gated; /* the patched modules have a use gate here */
+	__u8 linked; /* the freed object is still on a list */
 	__u32 inside; /* a bit for each of record.users that is proved to be inside */
 	__u64 key; /* of its count in the "repeats" map */
 	__s64 references;
 	char user_comms[NR_USERS][COMM_LEN];
 	struct record record; /* zero if the object has none */
+};
+
+struct verdict_message {
+	__u32 type;
+	__u32 pid;
+	__u32 action;
+	__u64 waited;
 };
 
 /* One CPU's share of a watched netdev's counter. */
@@ -112,6 +148,7 @@ struct tally {
 struct query {
 	__u32 watch;
 	__u32 ifindex;
+	__u32 teardown;
 	__s64 answer;
 };
 

@@ -5,14 +5,9 @@
 
 #include <linux/types.h>
 
-/* clang-format off */
-#define KINDS(X)				\
-	X(CM_ID,	 "cm_id")		\
-	X(UCMA_CTX,	 "ucma_ctx")		\
-	X(IB_DEVICE,	 "ib_device")		\
-	X(SMC_IB_DEVICE, "smc_ib_device")	\
-	X(NET_DEVICE,	 "net_device")
+#include "object_kinds.h"
 
+/* clang-format off */
 #define RULES(X)					\
 	X(USE_AFTER_FREE,     "use-after-free")		\
 	X(FREE_WHILE_IN_USE,  "free-while-in-use")	\
@@ -20,7 +15,17 @@
 	X(USE_BEFORE_INIT,    "use-before-init")	\
 	X(NULL_OBJECT,	      "null-object")		\
 	X(DESTROY_IN_HANDLER, "destroy-in-handler")	\
-	X(REF_UNDERFLOW,      "ref-underflow")
+	X(REF_UNDERFLOW,      "ref-underflow")		\
+	X(STUCK_TEARDOWN,     "stuck-teardown")		\
+	X(LEAK,		      "leak")
+
+/* What became of a finding. */
+#define ACTIONS(X)			\
+	X(REPORTED,  "reported")	\
+	X(REFUSED,   "refused")		\
+	X(DELAYED,   "delayed")		\
+	X(LEAKED,    "leaked")		\
+	X(CONTAINED, "contained")
 
 /* What can happen to an object. */
 #define OPS(X)			\
@@ -42,13 +47,15 @@
 	X(STACKS,     "stacks")		\
 	X(FINDINGS,   "findings")	\
 	X(EVENTS,     "events")		\
-	X(REFERENCES, "references")
+	X(REFERENCES, "references")	\
+	X(TEARDOWNS,  "teardowns")	\
+	X(HOLDERS,    "holders")
 
-#define AS_KIND(id, name) KIND_##id,
+#define AS_ACTION(id, name) ACTION_##id,
 #define AS_RULE(id, name) RULE_##id,
 #define AS_OP(id, name) OP_##id,
 #define AS_LOSS(id, name) LOSS_##id,
-enum kind { KINDS(AS_KIND) NR_KINDS };
+enum action { ACTIONS(AS_ACTION) NR_ACTIONS };
 enum rule { RULES(AS_RULE) NR_RULES };
 enum op { OPS(AS_OP) NR_OPS };
 enum loss { LOSSES(AS_LOSS) NR_LOSSES };
@@ -106,6 +113,7 @@ struct record {
 	__u64 alloc_stack;
 	__u64 free_stack;
 	__u64 freed_at;
+	__u64 neighbour; /* of a list node in the object, at "node_offset" */
 	struct step birth;
 	struct step death;
 	struct owner owner;
@@ -117,6 +125,7 @@ struct record {
 	__u32 nr_steps;
 	__u8 destroyed_twice;
 	__u8 in_graveyard;
+	__u16 node_offset;
 	struct step steps[NR_STEPS];
 };
 

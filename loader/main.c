@@ -12,8 +12,11 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "trace", command_trace, "Follow object lifetimes and report stale accesses" },
+	{ "ls", command_ls, "List the live objects" },
+	{ "holders", command_holders, "Show what keeps a device from going away" },
 	{ "report", command_report, "Print a saved trace" },
 	{ "doctor", command_doctor, "Show what this kernel allows" },
+	{ "modules", command_modules, "Swap the patched modules in and out" },
 };
 
 static void usage(FILE *out)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2154
 # Shared by the scripts that run on the host.
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -50,6 +50,30 @@ lock() {
 	mkdir -p "${1%/*}"
 	exec {fd}>"$1"
 	flock "$fd"
+}
+
+refresh_lists() {
+	say "refreshing the package lists"
+	as_root apt-get -qq update >&2 || true
+}
+
+# Leaves the packages in $work/debs.
+download() {
+	say "downloading $*"
+	mkdir -p "$work/debs"
+	(cd "$work/debs" && apt-get -q -o APT::Sandbox::User="$(id -un)" download "$@" >&2) ||
+		die "cannot download $*; if Debian has replaced it, run 'apt-get update' and try again"
+}
+
+# The same, and their files in $work/tree.
+unpack() {
+	local deb
+
+	download "$@"
+	for deb in "$work"/debs/*.deb; do
+		say "unpacking ${deb##*/}"
+		dpkg-deb -x "$deb" "$work/tree"
+	done
 }
 
 # The payload of a bzImage is the vmlinux, compressed. Its place is in the boot protocol's header.

@@ -8,6 +8,7 @@
 
 #include "attach/checks.h"
 #include "util/diag.h"
+#include "util/files.h"
 
 /* Finding a module's BTF takes CAP_SYS_ADMIN, which also stands for CAP_BPF and CAP_PERFMON. */
 static const char *check_privilege(void)
@@ -22,15 +23,10 @@ static const char *check_privilege(void)
 
 static const char *check_lockdown(void)
 {
-	FILE *file = fopen("/sys/kernel/security/lockdown", "re");
-	char modes[128] = "";
-	bool locked;
+	char modes[128];
 
-	if (!file)
-		return NULL;
-	locked = fgets(modes, sizeof(modes), file) && strstr(modes, "[confidentiality]");
-	fclose(file);
-	if (!locked)
+	read_file(modes, sizeof(modes), "/sys/kernel/security/lockdown");
+	if (!strstr(modes, "[confidentiality]"))
 		return NULL;
 	return "kernel lockdown is at \"confidentiality\", which keeps BPF from reading kernel memory; boot with lockdown=integrity";
 }
@@ -61,3 +57,14 @@ const struct check checks[] = {
 };
 
 const size_t nr_checks = ARRAY_SIZE(checks);
+
+int run_checks(const char *verb)
+{
+	for (size_t i = 0; i < nr_checks; i++) {
+		const char *problem = checks[i].run();
+
+		if (problem)
+			return fail(STATUS_CANNOT_TRACE, "cannot %s: %s", verb, problem);
+	}
+	return 0;
+}

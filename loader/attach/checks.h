@@ -14,4 +14,7 @@ struct check {
 extern const struct check checks[];
 extern const size_t nr_checks;
 
+/* Returns 0, or says what is wrong after "cannot <verb>" and returns the exit status. */
+int run_checks(const char *verb);
+
 #endif

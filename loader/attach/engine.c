@@ -49,12 +49,23 @@ int engine_map_fd(const struct engine *engine, const char *name)
 	return bpf_object__find_map_fd_by_name(engine->object, name);
 }
 
-int engine_init(struct engine *engine, bool events)
+static void size_map(struct bpf_object *object, const char *name, __u32 entries)
 {
+	bpf_map__set_max_entries(bpf_object__find_map_by_name(object, name), entries);
+}
+
+int engine_init(struct engine *engine, const struct engine_options *options)
+{
+	__u32 objects = options->max_objects ?: DEFAULT_OBJECTS;
 	int cpus = libbpf_num_possible_cpus(), err;
 	void *shared;
 
-	*engine = (struct engine){ .settings = { .events = events, .nr_cpus = cpus } };
+	*engine = (struct engine){
+		.settings = { .events = options->events,
+			      .nr_cpus = cpus,
+			      .tombstones = objects < MAX_TOMBSTONES ? objects : MAX_TOMBSTONES },
+		.enforce = options->enforce,
+	};
 	if (cpus < 0)
 		return cpus;
 	engine->btf = btf__load_vmlinux_btf();
@@ -64,6 +75,9 @@ int engine_init(struct engine *engine, bool events)
 	engine->object = engine_open(engine, query_bpf__elf_bytes, COPY_ONLY);
 	if (!engine->object)
 		return -errno;
+	size_map(engine->object, "records", objects + engine->settings.tombstones);
+	/* libbpf rounds this up to a power of two. */
+	size_map(engine->object, "messages", (options->ring_kib ?: DEFAULT_RING_KIB) * 1024);
 	err = bpf_object__load(engine->object);
 	if (err)
 		return err;
@@ -84,6 +98,11 @@ void engine_destroy(struct engine *engine)
 	bpf_object__close(engine->object);
 	targets_free(engine->built_in);
 	btf__free(engine->btf);
+}
+
+void engine_lose(const struct engine *engine, enum loss loss, __u64 count)
+{
+	__sync_fetch_and_add(&engine->shared->lost[loss], count);
 }
 
 int run_query(const struct bpf_object *object, const char *name, struct query *query)

@@ -11,23 +11,32 @@
 /* A skeleton's <name>__elf_bytes(). */
 typedef const void *(*elf_bytes_fn)(size_t *size);
 
+struct engine_options {
+	bool events, enforce;
+	__u32 max_objects, ring_kib; /* 0 for the default */
+};
+
 struct engine {
 	struct bpf_object *object; /* owns the maps */
 	struct shared *shared;
 	struct btf *btf; /* of the kernel proper */
 	struct targets *built_in;
 	struct settings settings;
+	bool enforce;
 };
 
 /* The format of a message for a failure of engine_init(), with one strerror(). */
 #define ENGINE_PROBLEM "the kernel refused the maps or first programs (%s); run with -v for its log"
 
 /* These return NULL, or a negative errno, on failure. */
-int engine_init(struct engine *engine, bool events);
+int engine_init(struct engine *engine, const struct engine_options *options);
 void engine_destroy(struct engine *engine);
 /* Opens an object that is ready to be loaded onto the engine's maps. */
 struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, enum copy copy);
 int engine_map_fd(const struct engine *engine, const char *name);
+
+/* Counts something that the loader itself failed to see. */
+void engine_lose(const struct engine *engine, enum loss loss, __u64 count);
 
 /* Runs a SEC("syscall") program of the object. */
 int run_query(const struct bpf_object *object, const char *name, struct query *query);

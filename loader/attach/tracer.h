@@ -3,12 +3,17 @@
 #ifndef RDMALIFE_ATTACH_TRACER_H
 #define RDMALIFE_ATTACH_TRACER_H
 
+#include "attach/engine.h"
 #include "findings/output.h"
+#include "symbols/debug_data.h"
 
 struct tracer_options {
-	bool events;
-	const char *const *netdevs;
+	struct engine_options engine;
+	const char *netdevs[MAX_WATCHES];
 	size_t nr_netdevs;
+	int64_t stuck_after;
+	json_object *suppressions;
+	struct debug_data *debug;
 };
 
 struct tracer;
@@ -17,8 +22,14 @@ struct tracer;
 int tracer_new(const struct tracer_options *options, struct output *output, struct tracer **result);
 void tracer_free(struct tracer *tracer);
 
-/* Deals with what the kernel has sent, waiting for that, for "fd" or for the timeout. */
-void tracer_poll(struct tracer *tracer, int fd, int timeout_ms);
+/* Deals with what the kernel has sent, waiting for that, for "fd" or until the deadline. */
+void tracer_poll(struct tracer *tracer, int fd, int64_t deadline);
+/* As find_leaks(). */
+size_t tracer_leaks(struct tracer *tracer, int64_t since, bool report);
+/* A number that changes when there is news for the metrics. */
+int64_t tracer_news(const struct tracer *tracer);
+/* A record of that type with the counts so far. */
+json_object *tracer_counts(struct tracer *tracer, const char *type);
 /* Ends the trace, and returns its summary for the caller to finish and write. */
 json_object *tracer_stop(struct tracer *tracer);
 

@@ -9,6 +9,7 @@
 #include "attach/targets.h"
 #include "attach/unit.h"
 #include "findings/names.h"
+#include "modules/patched.h"
 #include "util/diag.h"
 
 #include "cma.skel.h"
@@ -32,14 +33,18 @@ static const struct plan {
 	elf_bytes_fn elf;
 	const struct row *rows;
 	bool by_kprobe;
+	__u32 gated; /* the kinds whose GATED rows are in this module */
 } plans[NR_UNITS] = {
-	{ "vmlinux", netdev_bpf__elf_bytes, (const struct row[]){ NETDEV_PROBES(AS_ROW){} },
-	  false },
-	{ "ib_core", device_bpf__elf_bytes, (const struct row[]){ DEVICE_PROBES(AS_ROW){} },
-	  false },
-	{ "rdma_cm", cma_bpf__elf_bytes, (const struct row[]){ CMA_PROBES(AS_ROW){} }, false },
-	{ "rdma_ucm", ucma_bpf__elf_bytes, (const struct row[]){ UCMA_PROBES(AS_ROW){} }, false },
-	{ "smc", smc_bpf__elf_bytes, (const struct row[]){ SMC_PROBES(AS_ROW){} }, true },
+	{ "vmlinux", netdev_bpf__elf_bytes, (const struct row[]){ NETDEV_PROBES(AS_ROW){} }, false,
+	  0 },
+	{ "ib_core", device_bpf__elf_bytes, (const struct row[]){ DEVICE_PROBES(AS_ROW){} }, false,
+	  0 },
+	{ "rdma_cm", cma_bpf__elf_bytes, (const struct row[]){ CMA_PROBES(AS_ROW){} }, false,
+	  1 << KIND_CM_ID },
+	{ "rdma_ucm", ucma_bpf__elf_bytes, (const struct row[]){ UCMA_PROBES(AS_ROW){} }, false,
+	  1 << KIND_UCMA_CTX },
+	{ "smc", smc_bpf__elf_bytes, (const struct row[]){ SMC_PROBES(AS_ROW){} }, true,
+	  1 << KIND_SMC_IB_DEVICE },
 };
 
 struct unit {
@@ -49,7 +54,7 @@ struct unit {
 	/* Tells one loading of the module from the next. 0 while it is not loaded. */
 	ino_t instance;
 	struct bpf_object *object, *spare_object;
-	struct bpf_link *links[4 * NR_SITES];
+	struct bpf_link *links[4 * NR_SITES], *gate;
 	size_t nr_links, nr_rows;
 	char *problems[NR_SITES];
 	__u64 skipped_before;
@@ -115,8 +120,12 @@ static struct bpf_program *program_of(const struct unit *unit, const struct bpf_
 static struct bpf_object *load(struct unit *unit, const struct targets *targets, enum copy copy)
 {
 	struct bpf_object *object = engine_open(unit->engine, unit->plan->elf, copy);
+	struct bpf_program *gate =
+		object ? bpf_object__find_program_by_name(object, "answer_gate") : NULL;
 	char *problem;
 
+	if (gate)
+		bpf_program__set_autoload(gate, unit->engine->enforce && copy != COPY_SPARE);
 	for (size_t i = 0; object && i < 2 * unit->nr_rows; i++) {
 		struct bpf_program *program = program_of(unit, object, i / 2, (int)(i % 2));
 
@@ -190,8 +199,7 @@ static void attach(struct unit *unit)
 	if (!unit->object)
 		return;
 
-	/* Of a function's programs, the one attached last runs first (bpf_trampoline_link_prog()).
-	 */
+	/* The program attached last runs first (bpf_trampoline_link_prog()). */
 	for (int which = 0; which < 2; which++)
 		for (size_t i = 0; i < unit->nr_rows; i++) {
 			if (unit->spare_object)
@@ -207,9 +215,31 @@ static void attach(struct unit *unit)
 	}
 }
 
+/* The hook module, which has the tracepoint, may come later than this one. */
+static void answer_gates(struct unit *unit)
+{
+	struct bpf_program *program = NULL;
+
+	if (unit->engine->enforce && unit->object && !unit->gate && module_is_patched(HOOK_MODULE))
+		program = bpf_object__find_program_by_name(unit->object, "answer_gate");
+	if (!program)
+		return;
+	unit->gate = bpf_program__attach(program);
+	if (!unit->gate) {
+		note("cannot answer the gates for %s: %s; load modules of this release",
+		     unit->plan->module, strerror(errno));
+		engine_lose(unit->engine, LOSS_PROBES, 1);
+	} else if (module_is_patched(unit->plan->module)) {
+		unit->engine->shared->gated |= unit->plan->gated;
+	}
+}
+
 static void detach(struct unit *unit)
 {
 	unit->skipped_before = unit_skipped(unit);
+	unit->engine->shared->gated &= ~unit->plan->gated;
+	bpf_link__destroy(unit->gate);
+	unit->gate = NULL;
 	while (unit->nr_links)
 		bpf_link__destroy(unit->links[--unit->nr_links]);
 	bpf_object__close(unit->object);
@@ -245,6 +275,7 @@ unsigned int unit_sync(struct unit *unit)
 			changes |= UNIT_LOADED;
 		}
 	}
+	answer_gates(unit);
 	return changes;
 }
 

@@ -58,8 +58,7 @@ void units_sync(struct units *units,
 {
 	char discard;
 
-	/* sysfs has the truth, so it does not matter what the events say, or if some were dropped.
-	 */
+	/* sysfs has the truth, whatever the events say, and even if some were dropped. */
 	while (recv(units_fd(units), &discard, 1, 0) >= 0 || errno == ENOBUFS)
 		;
 	for (int i = 0; i < NR_UNITS; i++) {

@@ -58,6 +58,11 @@ void watches_prune(struct watches *watches)
 			release(watches, watch);
 }
 
+int watches_tallies_fd(const struct watches *watches)
+{
+	return watches->count ? bpf_object__find_map_fd_by_name(watches->object, "tallies") : -1;
+}
+
 bool watches_outgrown(const struct watches *watches)
 {
 	return watches->count && sysconf(_SC_NPROCESSORS_ONLN) > watches->online_cpus;
@@ -184,7 +189,7 @@ json_object *watches_describe(const struct watches *watches, const struct stacks
 	json_object *netdevs = new_array(), *netdev;
 	struct tally tally = {};
 	__u64 key, *last = NULL;
-	int fd;
+	int fd = watches_tallies_fd(watches);
 
 	if (!watches->count)
 		return netdevs;
@@ -194,7 +199,6 @@ json_object *watches_describe(const struct watches *watches, const struct stacks
 		add_counts(netdev, &tally);
 		set(netdev, "places", new_array());
 	}
-	fd = bpf_object__find_map_fd_by_name(watches->object, "tallies");
 	for (; !bpf_map_get_next_key(fd, last, &key); last = &key) {
 		if (bpf_map_lookup_elem(fd, &key, &tally) || tally.watch >= watches->count)
 			continue;

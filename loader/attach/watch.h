@@ -15,6 +15,8 @@ int watches_add(struct watches *watches, const char *name);
 const char *watch_problem(int err);
 /* Gives back the watchpoints of the netdevs that have been freed. */
 void watches_prune(struct watches *watches);
+/* The map of who held and put them, or a negative number if nothing is watched. */
+int watches_tallies_fd(const struct watches *watches);
 /* Whether a CPU has come online that has no watchpoint. */
 bool watches_outgrown(const struct watches *watches);
 /* Who held and put each netdev. For after the trace: it reads a map by system call. */

@@ -5,13 +5,31 @@
 
 #include <argp.h>
 
+#include "util/json.h"
+
+struct memory;
+
 int command_trace(int argc, char **argv);
+int command_ls(int argc, char **argv);
+int command_holders(int argc, char **argv);
 int command_report(int argc, char **argv);
+int command_explain(int argc, char **argv);
 int command_doctor(int argc, char **argv);
+int command_modules(int argc, char **argv);
 
-/* The options that several commands have. Its input is a bool, which --json sets. */
+/* --json, whose input is a bool, and --verbose. */
+extern const struct argp json_options;
+/* That as a command's only child. */
 extern const struct argp_child common_options[];
+/* --debug-dir, whose input is a JSON array. */
+extern const struct argp debug_options;
 
+/* Opens a file, or standard input for "-", and then sets "name" to that. Says why if it cannot. */
+FILE *open_input(const char **name);
+/* Says why if kernel memory cannot be read, and returns an exit status. */
+int open_memory(struct memory **memory);
+/* Prints a record on standard output. */
+void show(json_object *record, bool json, void (*as_text)(FILE *, const json_object *));
 /* Returns "status", unless what was printed could not be written. */
 int finish_stdout(int status);
 

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "attach/checks.h"
 #include "commands/commands.h"
+#include "inspect/memory.h"
 #include "util/diag.h"
 
 #define OPTION_JSON 256
+#define OPTION_DEBUG_DIR 257
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
@@ -13,6 +18,11 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case OPTION_JSON:
 		*(bool *)state->input = true;
 		diag_use_json();
+		return 0;
+	case OPTION_DEBUG_DIR:
+		if (access(arg, R_OK))
+			exit(fail(STATUS_USAGE, "cannot read %s: %s", arg, strerror(errno)));
+		append(state->input, must(json_object_new_string(arg)));
 		return 0;
 	case 'v':
 		diag_set_verbose(true);
@@ -28,9 +38,47 @@ static const struct argp_option options[] = {
 	{}
 };
 
-static const struct argp argp = { .options = options, .parser = parse };
+static const struct argp_option debug_option[] = {
+	{ "debug-dir", OPTION_DEBUG_DIR, "DIR", 0,
+	  "Also look under DIR for the debug data that gives source lines", 0 },
+	{}
+};
 
-const struct argp_child common_options[] = { { .argp = &argp }, {} };
+const struct argp json_options = { .options = options, .parser = parse };
+const struct argp debug_options = { .options = debug_option, .parser = parse };
+const struct argp_child common_options[] = { { .argp = &json_options }, {} };
+
+FILE *open_input(const char **name)
+{
+	FILE *file;
+
+	if (!strcmp(*name, "-")) {
+		*name = "standard input";
+		return stdin;
+	}
+	file = fopen(*name, "re");
+	if (!file)
+		fail(STATUS_USAGE, "cannot read %s: %s", *name, strerror(errno));
+	return file;
+}
+
+int open_memory(struct memory **memory)
+{
+	int status = run_checks("look into the kernel");
+
+	if (status)
+		return status;
+	*memory = memory_new();
+	return *memory ? 0 : fail(STATUS_CANNOT_TRACE, MEMORY_PROBLEM, strerror(errno));
+}
+
+void show(json_object *record, bool json, void (*as_text)(FILE *, const json_object *))
+{
+	if (json)
+		record_write(stdout, record);
+	else
+		as_text(stdout, record);
+}
 
 int finish_stdout(int status)
 {

@@ -6,6 +6,7 @@
 #include <sys/utsname.h>
 
 #include "attach/checks.h"
+#include "attach/enforce.h"
 #include "attach/units.h"
 #include "attach/watch.h"
 #include "commands/commands.h"
@@ -32,12 +33,15 @@ static bool add_check(json_object *report, const char *name, const char *problem
 static int try_probes(json_object *report, const struct engine *engine, const struct units *units)
 {
 	struct watches *watches = watches_new(engine);
+	struct enforcer enforcer = {};
 	int err = watches_add(watches, "lo");
 	bool whole = add_check(report, "watch-netdev", err ? watch_problem(err) : NULL),
 	     any = false;
 	json_object *probes = set(report, "probes", units_list(units)), *probe;
 
 	watches_free(watches);
+	whole &= add_check(report, "containment", start_containment(&enforcer, engine));
+	enforcer_destroy(&enforcer);
 	for_each_item(probe, probes) {
 		any |= text_is(probe, "state", "attached");
 		whole &= !text_is(probe, "state", "missing");
@@ -58,7 +62,7 @@ static int examine(json_object *report)
 		if (!add_check(report, checks[i].name, checks[i].run()))
 			return status;
 
-	err = engine_init(&engine, false);
+	err = engine_init(&engine, &(struct engine_options){});
 	units = err ? NULL : units_new(&engine);
 	if (units) {
 		add_check(report, "engine", NULL);

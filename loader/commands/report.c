@@ -1,49 +1,102 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdmalife report */
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands/commands.h"
+#include "findings/perfetto.h"
 #include "findings/saved.h"
 #include "findings/text.h"
+#include "symbols/source.h"
 #include "util/diag.h"
+
+#define OPTION_FORMAT 256
+
+struct report {
+	const char *path, *format;
+	json_object *directories;
+	struct debug_data *debug;
+	struct perfetto *perfetto;
+};
 
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
-	char **path = state->input;
+	struct report *report = state->input;
 
-	if (key == ARGP_KEY_NO_ARGS)
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = report->directories;
+	else if (key == ARGP_KEY_NO_ARGS)
 		argp_error(state, "name the file that 'rdmalife trace -o FILE' saved");
-	if (key != ARGP_KEY_ARG || *path)
+	else if (key == OPTION_FORMAT)
+		report->format = arg;
+	else if (key == ARGP_KEY_ARG && !state->arg_num)
+		report->path = arg;
+	else
 		return ARGP_ERR_UNKNOWN;
-	*path = arg;
 	return 0;
 }
 
-static const struct argp argp = {
-	.parser = parse,
-	.args_doc = "FILE",
-	.doc = "Print a saved trace as text, and exit as its run did. FILE may be - for standard input.",
+static const struct argp_option options[] = {
+	{ "format", OPTION_FORMAT, "FORMAT", 0,
+	  "text (default); plain, with no source lines, for decode_stacktrace.sh; or perfetto, for a trace saved with --events",
+	  0 },
+	{}
 };
 
-static void render(void *out, const json_object *record)
+static const struct argp argp = {
+	.options = options,
+	.parser = parse,
+	.args_doc = "FILE",
+	.doc = "Print a saved trace, and exit as its run did. FILE may be - for standard input.",
+	.children = (const struct argp_child[]){ { .argp = &debug_options }, {} },
+};
+
+static void render(void *context, json_object *record)
 {
-	text_render(out, record);
+	struct report *report = context;
+
+	if (record_is(record, "start"))
+		debug_data_for(report->debug, get_text(record, "kernel"));
+	if (!strcmp(report->format, "plain"))
+		drop_source_lines(record);
+	else if (record_is(record, "finding"))
+		add_source_lines(report->debug, record);
+	if (report->perfetto)
+		perfetto_render(report->perfetto, record);
+	else
+		text_render(stdout, record);
+}
+
+static int render_file(struct report *report)
+{
+	const char *name = report->path;
+	FILE *file = open_input(&name);
+	int status;
+
+	if (!file)
+		return STATUS_USAGE;
+	if (!strcmp(report->format, "perfetto"))
+		report->perfetto = perfetto_new(stdout);
+	status = saved_read(file, name, render, report);
+	fclose(file);
+	if (report->perfetto && !perfetto_finish(report->perfetto) && status != STATUS_USAGE)
+		note("%s has no events, so there are no bars; save a trace with --events", name);
+	return finish_stdout(status);
 }
 
 int command_report(int argc, char **argv)
 {
-	char *path = NULL;
-	FILE *file;
+	struct report report = { .format = "text", .directories = new_array() };
 	int status;
 
-	argp_parse(&argp, argc, argv, 0, NULL, &path);
-	if (!path)
-		return STATUS_USAGE;
-	file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	if (!file)
-		return fail(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
-	status = saved_read(file, file == stdin ? "standard input" : path, render, stdout);
-	fclose(file);
-	return finish_stdout(status);
+	argp_parse(&argp, argc, argv, 0, NULL, &report);
+	report.debug = debug_data_new(report.directories);
+	if (strcmp(report.format, "text") != 0 && strcmp(report.format, "plain") != 0 &&
+	    strcmp(report.format, "perfetto") != 0)
+		status = fail(STATUS_USAGE, "--format takes text, plain or perfetto, not '%s'",
+			      report.format);
+	else
+		status = render_file(&report);
+	debug_data_free(report.debug);
+	return status;
 }

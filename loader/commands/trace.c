@@ -1,124 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdmalife trace */
 #include <errno.h>
-#include <limits.h>
-#include <net/if.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
+#include <systemd/sd-daemon.h>
 
-#include "attach/tracer.h"
-#include "attach/watch.h"
 #include "commands/child.h"
 #include "commands/commands.h"
+#include "commands/trace_options.h"
+#include "findings/metrics.h"
 #include "findings/saved.h"
 #include "util/clock.h"
 #include "util/diag.h"
 
-#define MAX_SECONDS 1e9
 /* How long the command gets to end, after each signal that it is sent. */
 #define GRACE (2 * NS_PER_SECOND)
+/* How long its objects then get to go, as workers and RCU free some of them. */
+#define LEAK_GRACE (5 * NS_PER_SECOND)
+#define METRICS_PERIOD (15 * NS_PER_SECOND)
 #define NEVER INT64_MAX
 
-struct arguments {
-	struct tracer_options tracer;
-	const char *netdevs[MAX_WATCHES];
-	const char *path;
-	char **command;
-	int64_t duration;
-	bool json;
-};
-
-enum {
-	OPTION_DURATION = 256,
-	OPTION_EVENTS,
-	OPTION_WATCH
-};
-
-static const struct argp_option options[] = {
-	{ "output", 'o', "FILE", 0, "Also save the trace in FILE, as JSON, for 'rdmalife report'",
-	  0 },
-	{ "duration", OPTION_DURATION, "SEC", 0, "Stop after SEC seconds", 0 },
-	{ "events", OPTION_EVENTS, NULL, 0, "Print every lifetime event, not only findings", 0 },
-	{ "watch-netdev", OPTION_WATCH, "NAME", 0,
-	  "See every dev_hold() and dev_put() of this netdev; up to four times", 0 },
-	{}
-};
-
-static int64_t parse_seconds(const char *option, const char *arg)
-{
-	char *end;
-	double seconds = strtod(arg, &end);
-
-	if (*end || !(seconds > 0 && seconds <= MAX_SECONDS))
-		exit(fail(STATUS_USAGE,
-			  "%s takes a number of seconds above 0 and up to %.0f, not '%s'", option,
-			  MAX_SECONDS, arg));
-	return (int64_t)(seconds * (double)NS_PER_SECOND) ?: 1;
-}
-
-static void add_netdev(struct arguments *arguments, const char *name)
-{
-	size_t *count = &arguments->tracer.nr_netdevs;
-	unsigned int index = if_nametoindex(name);
-
-	for (size_t i = 0; i < *count; i++)
-		if (if_nametoindex(arguments->netdevs[i]) == index)
-			return;
-	if (!index || *count == MAX_WATCHES)
-		exit(fail(STATUS_USAGE, "cannot watch %s: %s", name,
-			  watch_problem(index ? -ENOSPC : -ENODEV)));
-	arguments->netdevs[(*count)++] = name;
-}
-
-static error_t parse(int key, char *arg, struct argp_state *state)
-{
-	struct arguments *arguments = state->input;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = &arguments->json;
-		return 0;
-	case 'o':
-		arguments->path = arg;
-		return 0;
-	case OPTION_DURATION:
-		arguments->duration = parse_seconds("--duration", arg);
-		return 0;
-	case OPTION_EVENTS:
-		arguments->tracer.events = true;
-		return 0;
-	case OPTION_WATCH:
-		add_netdev(arguments, arg);
-		return 0;
-	case ARGP_KEY_ARGS:
-		arguments->command = &state->argv[state->next];
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static const struct argp argp = {
-	.options = options,
-	.parser = parse,
-	.args_doc = "[-- COMMAND...]",
-	.doc = "Follow the lifetimes of RDMA objects and report stale accesses: until interrupted, for a time, or while COMMAND runs.",
-	.children = common_options,
-};
-
 struct run {
+	struct trace_arguments arguments;
 	struct tracer *tracer;
 	struct output *output;
 	struct child child;
-	bool wrapped;
+	bool waiting_for_child, metrics_failed;
 	int signals;
+	int64_t metrics_due, news;
 };
 
 /* Signals wait from now on, so that one during the attaching still gives a summary. */
-static int catch_signals(void)
+static int catch_signals(bool hangup)
 {
 	sigset_t signals;
 
@@ -128,26 +43,57 @@ static int catch_signals(void)
 	sigaddset(&signals, SIGCHLD);
 	sigaddset(&signals, SIGPIPE);
 	sigaddset(&signals, SIGXFSZ);
+	if (hangup)
+		sigaddset(&signals, SIGHUP);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+/* A failure is named once, and the next period tries again. */
+static void write_metrics(struct run *run, const json_object *counts, bool running)
+{
+	int err = metrics_write(run->arguments.metrics, counts, running);
+
+	if (err && !run->metrics_failed)
+		note("cannot write %s: %s; --metrics takes a file in a directory that can be written",
+		     run->arguments.metrics, strerror(-err));
+	run->metrics_failed = err;
+}
+
+static void update_metrics(struct run *run)
+{
+	json_object *counts;
+
+	if (!run->arguments.metrics ||
+	    (now_ns() < run->metrics_due && run->news == tracer_news(run->tracer)))
+		return;
+	counts = tracer_counts(run->tracer, "summary");
+	write_metrics(run, counts, true);
+	json_object_put(counts);
+	run->metrics_due = now_ns() + METRICS_PERIOD;
+	run->news = tracer_news(run->tracer);
 }
 
 /* Traces until the deadline, the command's end or a signal to stop. Returns that signal, or 0. */
 static int trace_until(struct run *run, int64_t deadline)
 {
 	for (;;) {
-		int64_t left_ms = (deadline - now_ns()) / NS_PER_MS;
 		struct signalfd_siginfo info;
 
-		while (read(run->signals, &info, sizeof(info)) == sizeof(info))
+		while (read(run->signals, &info, sizeof(info)) == sizeof(info)) {
 			if (info.ssi_signo == SIGINT || info.ssi_signo == SIGTERM)
 				return (int)info.ssi_signo;
-		if (left_ms <= 0 || (run->wrapped && !child_running(&run->child)))
+			if (info.ssi_signo == SIGHUP)
+				output_reopen(run->output, tracer_counts(run->tracer, "rotation"));
+		}
+		if (now_ns() >= deadline || (run->waiting_for_child && !child_running(&run->child)))
 			return 0;
 		/* A command is worth more than its trace, so it is left to finish. */
-		if (output_failed(run->output) && !run->wrapped)
+		if (output_failed(run->output) && !run->arguments.command)
 			return 0;
-		tracer_poll(run->tracer, run->signals, left_ms > INT_MAX ? INT_MAX : (int)left_ms);
+		update_metrics(run);
+		tracer_poll(run->tracer, run->signals,
+			    run->metrics_due < deadline ? run->metrics_due : deadline);
 	}
 }
 
@@ -167,26 +113,59 @@ static void stop_command(struct run *run, int signal)
 	}
 }
 
-static int trace(struct run *run, const struct arguments *arguments)
+static void look_for_leaks(struct run *run, int64_t since)
 {
-	int64_t deadline = arguments->duration ? now_ns() + arguments->duration : NEVER;
-	json_object *summary;
-	int signal, status;
-	bool timed_out;
+	int64_t deadline = now_ns() + LEAK_GRACE;
 
-	run->wrapped = arguments->command;
-	if (run->wrapped)
-		child_start(&run->child, arguments->command, output_is_json(run->output));
+	while (now_ns() < deadline) {
+		if (!tracer_leaks(run->tracer, since, false))
+			return;
+		if (trace_until(run, now_ns() + LEAK_GRACE / 20))
+			break;
+	}
+	tracer_leaks(run->tracer, since, true);
+}
+
+static void wrap_command(struct run *run, int64_t deadline)
+{
+	int64_t started = now_ns();
+	bool timed_out;
+	int signal;
+
+	child_start(&run->child, run->arguments.command, output_is_json(run->output));
+	run->waiting_for_child = true;
 	signal = trace_until(run, deadline);
 	timed_out = !signal && child_running(&run->child);
 	stop_command(run, signal ?: SIGTERM);
+	run->waiting_for_child = false;
 	/* Being stopped at the time that was asked for is no failure. */
 	if (timed_out && !child_running(&run->child))
 		run->child.status = 0;
+	if (run->arguments.leaks)
+		look_for_leaks(run, started);
+}
+
+static int trace(struct run *run)
+{
+	int64_t deadline = run->arguments.duration ? now_ns() + run->arguments.duration : NEVER;
+	json_object *summary;
+	int status;
+
+	run->metrics_due = run->arguments.metrics ? 0 : NEVER;
+	update_metrics(run);
+	if (run->metrics_failed)
+		return STATUS_USAGE;
+	sd_notify(true, "READY=1");
+	if (run->arguments.command)
+		wrap_command(run, deadline);
+	else
+		trace_until(run, deadline);
 
 	summary = tracer_stop(run->tracer);
-	if (run->wrapped)
+	if (run->arguments.command)
 		set_int(summary, "command_status", run->child.status);
+	if (run->arguments.metrics)
+		write_metrics(run, summary, false);
 	status = summary_status(summary);
 	output_record(run->output, summary);
 	return output_failed(run->output) && status != STATUS_FINDINGS ? STATUS_USAGE : status;
@@ -194,23 +173,25 @@ static int trace(struct run *run, const struct arguments *arguments)
 
 int command_trace(int argc, char **argv)
 {
-	struct arguments arguments = { .tracer.netdevs = arguments.netdevs };
 	struct run run = {};
+	struct trace_arguments *arguments = &run.arguments;
 	int status;
 
-	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &arguments);
-	run.output = output_new(arguments.json, arguments.path);
+	trace_parse(argc, argv, arguments);
+	run.output = output_new(arguments->json, arguments->path, arguments->append);
 	if (!run.output)
 		return STATUS_USAGE;
-	run.signals = catch_signals();
+	run.signals = catch_signals(arguments->append);
 	if (run.signals < 0)
 		status = fail(STATUS_CANNOT_TRACE, "cannot catch signals: %s", strerror(errno));
 	else
-		status = tracer_new(&arguments.tracer, run.output, &run.tracer);
+		status = tracer_new(&arguments->tracer, run.output, &run.tracer);
 	if (!status) {
-		status = trace(&run, &arguments);
+		status = trace(&run);
 		tracer_free(run.tracer);
 	}
 	output_free(run.output);
+	debug_data_free(arguments->tracer.debug);
+	json_object_put(arguments->tracer.suppressions);
 	return status;
 }

@@ -52,18 +52,35 @@ json_object *describe_event(const struct describer *describer, const struct even
 	return record;
 }
 
-static json_object *describe_owner(const struct describer *describer, const struct owner *owner)
+json_object *describe_owner(const struct stacks *stacks, enum kind kind,
+			    const struct record *record)
 {
-	json_object *code = stacks_get(describer->stacks, owner->code);
+	const struct owner *owner = &record->owner;
+	/* ib_core makes these, whoever asks. */
+	bool by_stack = kind == KIND_QP || kind == KIND_CQ;
+	json_object *code = stacks_get(stacks, by_stack ? record->alloc_stack : owner->code);
 	json_object *object = owner->pid ? describe_task(owner->pid, owner->comm) : new_object();
 
 	if (owner->pid) {
 		set_int(object, "cgroup", (int64_t)owner->cgroup);
 		set_int(object, "netns", owner->netns);
 	}
-	set_text(object, "module", get_text(item_at(code, 0), "module"));
+	set_text(object, "module", get_text(frames_outsider(code) ?: item_at(code, 0), "module"));
 	json_object_put(code);
 	return object;
+}
+
+json_object *describe_cm_events(const struct record *record, int64_t clock_offset)
+{
+	const struct describer describer = { .clock_offset = clock_offset };
+	json_object *events = new_array();
+
+	for (__u32 i = record->nr_steps > NR_STEPS ? record->nr_steps - NR_STEPS : 0;
+	     i < record->nr_steps; i++)
+		if (record->steps[i % NR_STEPS].op == OP_HANDLER)
+			describe_step(&describer, append(events, new_object()),
+				      &record->steps[i % NR_STEPS]);
+	return events;
 }
 
 static int compare_steps(const void *a, const void *b)
@@ -74,7 +91,7 @@ static int compare_steps(const void *a, const void *b)
 }
 
 static json_object *describe_history(const struct describer *describer,
-				     const struct finding_message *finding)
+				     const struct finding_message *finding, const json_object *at)
 {
 	const struct record *record = &finding->record;
 	json_object *history = new_array();
@@ -92,12 +109,18 @@ static json_object *describe_history(const struct describer *describer,
 		steps[count].time = record->freed_at;
 		steps[count++].op = OP_FREE;
 	}
-	if (finding->rule != RULE_FREE_WHILE_IN_USE)
+	if (finding->rule != RULE_FREE_WHILE_IN_USE && finding->rule != RULE_LEAK &&
+	    (finding->rule != RULE_STUCK_TEARDOWN || !record->death.time))
 		steps[count++] = finding->access.step;
 
 	qsort(steps, count, sizeof(*steps), compare_steps);
-	for (size_t i = 0; i < count; i++)
-		describe_step(describer, append(history, new_object()), &steps[i]);
+	for (size_t i = 0; i < count; i++) {
+		json_object *step =
+			describe_step(describer, append(history, new_object()), &steps[i]);
+
+		if (steps[i].site == SITE_gate)
+			share(step, at, "function");
+	}
 	return history;
 }
 
@@ -131,12 +154,25 @@ static json_object *whole_stack(json_object *known, const json_object *victim, j
 	return whole;
 }
 
-json_object *describe_finding(const struct describer *describer,
-			      const struct finding_message *finding)
+/* What --enforce would have done about it, with the patched modules. */
+static const char *would_be(const struct finding_message *finding)
+{
+	__u32 kind = finding->access.kind;
+
+	if (finding->rule == RULE_FREE_WHILE_IN_USE && finding->inside &&
+	    (kind == KIND_CM_ID || kind == KIND_UCMA_CTX || kind == KIND_SMC_IB_DEVICE))
+		return action_name(ACTION_DELAYED);
+	if (finding->gated && finding->rule != RULE_DESTROY_IN_HANDLER)
+		return action_name(ACTION_REFUSED);
+	return NULL;
+}
+
+static json_object *describe(const struct describer *describer,
+			     const struct finding_message *finding, json_object *access,
+			     json_object *at)
 {
 	const struct event_message *event = &finding->access;
 	const struct record *record = &finding->record;
-	json_object *access = stacks_get(describer->stacks, event->stack), *at = item_at(access, 0);
 	json_object *result = record_new("finding"), *holders = describe_holders(finding);
 	json_object *object, *stacks, *task;
 
@@ -161,7 +197,7 @@ json_object *describe_finding(const struct describer *describer,
 	object = set(result, "object", describe_identity(event));
 	set_chars(object, "name", record->name, NAME_LEN);
 	set_bool(object, "adopted", record->birth.op == OP_ADOPT);
-	set(object, "owner", describe_owner(describer, &record->owner));
+	set(object, "owner", describe_owner(describer->stacks, event->kind, record));
 	if (finding->rule == RULE_REF_UNDERFLOW)
 		set_int(object, "references", finding->references);
 	if (record->generation && record->birth.op == OP_CREATE)
@@ -175,10 +211,37 @@ json_object *describe_finding(const struct describer *describer,
 	set(stacks, "access", access);
 	set(stacks, "alloc", stacks_get(describer->stacks, record->alloc_stack));
 	set(stacks, "free", stacks_get(describer->stacks, record->free_stack));
-	set(result, "history", describe_history(describer, finding));
+	set(result, "history", describe_history(describer, finding, get(result, "at")));
 	set_int(result, "history_omitted",
 		record->nr_steps > NR_STEPS ? record->nr_steps - NR_STEPS : 0);
 	set(result, "holders", holders);
-	set_text(result, "action", "reported");
+	if (finding->linked)
+		set_bool(result, "still_linked", true);
+	set_text(result, "action", action_name(finding->action));
+	if (finding->access.type == MESSAGE_FINDING && finding->action != ACTION_REFUSED)
+		set_text(result, "would_be", would_be(finding));
 	return result;
+}
+
+json_object *describe_finding(const struct describer *describer,
+			      const struct finding_message *finding)
+{
+	json_object *access = stacks_get(describer->stacks, finding->access.stack);
+
+	return describe(describer, finding, access, item_at(access, 0));
+}
+
+json_object *describe_own_finding(const struct describer *describer, enum rule rule,
+				  const struct event_message *event, const struct record *record,
+				  json_object *access)
+{
+	struct finding_message finding = { .access = *event, .rule = rule, .record = *record };
+	json_object *at;
+
+	if (rule == RULE_LEAK)
+		at = frames_outsider(access) ?: item_at(access, 0);
+	else
+		at = frames_in_module(access) ?:
+						frames_find(access, site_function(event->step.site));
+	return describe(describer, &finding, access, at);
 }

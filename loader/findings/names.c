@@ -17,9 +17,10 @@
 
 DEFINE_NAMES(kind_name, KINDS(AS_NAME))
 DEFINE_NAMES(rule_name, RULES(AS_NAME))
+DEFINE_NAMES(action_name, ACTIONS(AS_NAME))
 DEFINE_NAMES(op_name, OPS(AS_NAME))
 DEFINE_NAMES(loss_name, LOSSES(AS_NAME))
-DEFINE_NAMES(site_function, ALL_PROBES(AS_FUNCTION) "dev_hold", "dev_put")
+DEFINE_NAMES(site_function, ALL_SITES(AS_FUNCTION))
 /* enum rdma_cm_event_type, whose values user space depends on. */
 DEFINE_NAMES(cm_event_name, "ADDR_RESOLVED", "ADDR_ERROR", "ROUTE_RESOLVED", "ROUTE_ERROR",
 	     "CONNECT_REQUEST", "CONNECT_RESPONSE", "CONNECT_ERROR", "UNREACHABLE", "REJECTED",

@@ -3,8 +3,12 @@
 #ifndef RDMALIFE_FINDINGS_NAMES_H
 #define RDMALIFE_FINDINGS_NAMES_H
 
+/* Makes a table's names into one string, each after a space. */
+#define AS_LISTED(id, name) " " name
+
 const char *kind_name(unsigned int kind);
 const char *rule_name(unsigned int rule);
+const char *action_name(unsigned int action);
 const char *op_name(unsigned int op);
 const char *loss_name(unsigned int loss);
 const char *site_function(unsigned int site);

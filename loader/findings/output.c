@@ -13,7 +13,8 @@
 struct output {
 	const char *path;
 	FILE *file;
-	bool json, use_stdout, made_file, started, failed;
+	json_object *start;
+	bool json, append, use_stdout, made_file, started, failed;
 };
 
 static void cannot_write(struct output *output, const char *what, int error)
@@ -23,20 +24,31 @@ static void cannot_write(struct output *output, const char *what, int error)
 	     strerror(error));
 }
 
-static bool is_stdout(int fd)
+static bool same_file(int one, int other)
 {
-	struct stat file, out;
+	struct stat left, right;
 
-	return !fstat(fd, &file) && !fstat(STDOUT_FILENO, &out) && file.st_dev == out.st_dev &&
-	       file.st_ino == out.st_ino;
+	return !fstat(one, &left) && !fstat(other, &right) && left.st_dev == right.st_dev &&
+	       left.st_ino == right.st_ino;
 }
 
-struct output *output_new(bool json, const char *path)
+/* A trace holds kernel addresses. */
+static int open_file(struct output *output)
+{
+	int flags = O_CLOEXEC | (output->append ? O_RDWR | O_APPEND : O_WRONLY);
+	int fd = open(output->path, flags | O_CREAT | O_EXCL, 0600);
+
+	output->made_file = fd >= 0;
+	return fd < 0 && errno == EEXIST ? open(output->path, flags) : fd;
+}
+
+struct output *output_new(bool json, const char *path, bool append)
 {
 	struct output *output = must(malloc(sizeof(*output)));
 	int fd;
 
-	*output = (struct output){ .path = path, .json = json, .use_stdout = true };
+	*output =
+		(struct output){ .path = path, .json = json, .append = append, .use_stdout = true };
 	if (!path)
 		return output;
 	if (!strcmp(path, "-")) {
@@ -44,17 +56,13 @@ struct output *output_new(bool json, const char *path)
 		return output;
 	}
 
-	/* A trace holds kernel addresses. */
-	fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0600);
-	output->made_file = fd >= 0;
-	if (fd < 0 && errno == EEXIST)
-		fd = open(path, O_WRONLY | O_CLOEXEC);
+	fd = open_file(output);
 	if (fd < 0) {
 		cannot_write(output, path, errno);
 		free(output);
 		return NULL;
 	}
-	output->use_stdout = !is_stdout(fd);
+	output->use_stdout = !same_file(fd, STDOUT_FILENO);
 	output->file = must(fdopen(fd, "w"));
 	return output;
 }
@@ -65,16 +73,49 @@ void output_free(struct output *output)
 		fclose(output->file);
 	if (output->made_file && !output->started)
 		unlink(output->path);
+	json_object_put(output->start);
 	free(output);
+}
+
+static int prepare_file(const struct output *output)
+{
+	int fd = fileno(output->file);
+	char last;
+
+	/* EINVAL is a pipe or a device, which has nothing to cut. */
+	if (!output->append)
+		return output->use_stdout && ftruncate(fd, 0) && errno != EINVAL ? -errno : 0;
+	/* A tracer that was killed may have left half a line. */
+	if (pread(fd, &last, 1, lseek(fd, 0, SEEK_END) - 1) == 1 && last != '\n')
+		fputc('\n', output->file);
+	return 0;
 }
 
 static int write_file(struct output *output, json_object *record)
 {
-	/* EINVAL is a pipe or a device, which has nothing to cut. */
-	if (!output->started && output->use_stdout && ftruncate(fileno(output->file), 0) &&
-	    errno != EINVAL)
-		return -errno;
-	return record_write(output->file, record);
+	return (output->started ? 0 : prepare_file(output)) ?: record_write(output->file, record);
+}
+
+void output_reopen(struct output *output, json_object *rotation)
+{
+	int fd = output->file ? open_file(output) : -1;
+
+	if (fd >= 0 && !same_file(fd, fileno(output->file))) {
+		record_write(output->file, rotation);
+		fclose(output->file);
+		output->file = must(fdopen(fd, "a"));
+		set_bool(output->start, "continued", true);
+		share(output->start, rotation, "time");
+		share(output->start, rotation, "findings");
+		prepare_file(output);
+		record_write(output->file, output->start);
+	} else if (fd >= 0) {
+		close(fd);
+	} else if (output->file) {
+		note("cannot open %s anew: %s; the trace goes on in the old file", output->path,
+		     strerror(errno));
+	}
+	json_object_put(rotation);
 }
 
 static int write_stdout(const struct output *output, json_object *record)
@@ -101,6 +142,8 @@ void output_record(struct output *output, json_object *record)
 		output->use_stdout = false;
 		cannot_write(output, "standard output", -err);
 	}
+	if (!output->started)
+		output->start = json_object_get(record);
 	output->started = true;
 	json_object_put(record);
 }

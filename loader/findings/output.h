@@ -7,9 +7,12 @@
 
 struct output;
 
-/* Says why and returns NULL if "path" cannot be written. Its content stays until the first record.
+/* Says why and returns NULL if "path" cannot be written. Until the first record, it is untouched.
  */
-struct output *output_new(bool json, const char *path);
+struct output *output_new(bool json, const char *path, bool append);
+/* If the file has been renamed, ends it with "rotation" and starts a new one. Takes over the
+ * record. */
+void output_reopen(struct output *output, json_object *rotation);
 void output_free(struct output *output);
 /* Takes over the record. A destination that fails is named once, and then left out. */
 void output_record(struct output *output, json_object *record);

@@ -12,14 +12,14 @@
 
 struct reader {
 	const char *name;
-	void (*take)(void *, const json_object *);
+	void (*take)(void *, json_object *);
 	void *context;
 	json_tokener *tokener;
 	size_t open_line, open_bytes; /* of a record that has not ended yet */
 	size_t damaged_line, foreign_line;
 	size_t records;
 	int64_t findings;
-	bool in_run, unfinished, gaps;
+	bool runs, in_run, unfinished, gaps;
 	int status;
 };
 
@@ -45,7 +45,7 @@ static void first(size_t *line, size_t number)
 		*line = number;
 }
 
-static int take_record(struct reader *reader, const json_object *record)
+static int take_record(struct reader *reader, json_object *record)
 {
 	if (record_is(record, "error"))
 		return 0;
@@ -56,16 +56,18 @@ static int take_record(struct reader *reader, const json_object *record)
 				    ", and this release reads up to %d; upgrade rdmalife",
 				    reader->name, get_int(record, "schema"), SCHEMA);
 		reader->unfinished |= reader->in_run;
-		reader->findings = 0;
-	} else if (!reader->in_run) {
-		reader->gaps = true;
-	}
-	reader->in_run = !record_is(record, "summary");
-	reader->findings += record_is(record, "finding");
-	if (!reader->in_run) {
-		reader->gaps |= reader->findings != get_int(record, "findings");
+		reader->in_run = true;
+		/* After a rotation, it counts those of the earlier files. */
+		reader->findings = get_int(record, "findings");
+	} else if (record_is(record, "summary") || record_is(record, "rotation")) {
+		reader->gaps |= !reader->in_run || reader->findings != get_int(record, "findings");
 		reader->status = worse(reader->status, summary_status(record));
+		reader->in_run = false;
+	} else if (record_is(record, "finding") || record_is(record, "event")) {
+		reader->gaps |= !reader->in_run;
+		reader->findings += record_is(record, "finding") && reader->findings < INT64_MAX;
 	}
+	reader->runs |= reader->in_run;
 	reader->records++;
 	reader->take(reader->context, record);
 	return 0;
@@ -133,7 +135,7 @@ static int verdict(const struct reader *reader)
 		return fail(STATUS_INCOMPLETE,
 			    "%s is damaged: line %zu is not a whole record; copy the file again",
 			    name, reader->damaged_line);
-	if (reader->gaps)
+	if (reader->gaps || !reader->runs)
 		return fail(STATUS_INCOMPLETE,
 			    "%s lacks records that its run wrote; copy the whole file", name);
 	if (reader->foreign_line)
@@ -142,8 +144,7 @@ static int verdict(const struct reader *reader)
 	return reader->status;
 }
 
-int saved_read(FILE *file, const char *name, void (*take)(void *, const json_object *),
-	       void *context)
+int saved_read(FILE *file, const char *name, void (*take)(void *, json_object *), void *context)
 {
 	struct reader reader = { .name = name, .take = take, .context = context };
 	struct lines *lines = lines_new(file, MAX_RECORD);

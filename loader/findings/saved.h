@@ -14,7 +14,6 @@ int summary_status(const json_object *summary);
  * Hands each record to "take", and returns the exit status of the saved run, or of the worst run
  * if there are several. Damage is reported under "name".
  */
-int saved_read(FILE *file, const char *name, void (*take)(void *, const json_object *),
-	       void *context);
+int saved_read(FILE *file, const char *name, void (*take)(void *, json_object *), void *context);
 
 #endif

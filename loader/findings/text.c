@@ -5,6 +5,50 @@
 #include "findings/print.h"
 #include "findings/text.h"
 
+void text_render_hooks(FILE *out, const json_object *hooks)
+{
+	if (!hooks)
+		return;
+	fprintf(out,
+		"rdmalife: the quarantine has %" PRId64 " of at most %" PRId64 " ids, in %" PRId64
+		" bytes\n",
+		get_int(hooks, "quarantined"), get_int(hooks, "quarantine"),
+		get_int(hooks, "quarantined_bytes"));
+	fprintf(out,
+		"rdmalife: release gates wait %" PRId64 " ms, and have leaked %" PRId64
+		" objects of %" PRId64 " bytes on purpose\n",
+		get_int(hooks, "wait_ms"), get_int(hooks, "leaked_objects"),
+		get_int(hooks, "leaked_bytes"));
+}
+
+static void render_level(FILE *out, const json_object *enforcement)
+{
+	json_object *kind;
+
+	if (text_is(enforcement, "level", "contain"))
+		fputs("rdmalife: enforcing by containment: a first stale access is not stopped, but its process's later rdma_cm commands are\n",
+		      out);
+	if (!length_of(get(enforcement, "gated")))
+		return;
+	fputs("rdmalife: enforcing at the gates of", out);
+	for_each_item(kind, get(enforcement, "gated")) {
+		fputs(kind_index ? ", " : " ", out);
+		print_text(out, json_object_get_string(kind) ?: "");
+	}
+	fputc('\n', out);
+}
+
+static void render_teardown(FILE *out, const json_object *teardown)
+{
+	json_object *object = get(teardown, "object");
+
+	fprintf(out, "[%12.6f] the teardown of ", get_seconds(teardown, "time"));
+	print_field(out, object, "kind");
+	fputc(' ', out);
+	print_field(out, object, get(object, "name") ? "name" : "address");
+	fprintf(out, " ended after %.1f s\n", get_seconds(teardown, "seconds"));
+}
+
 static void render_start(FILE *out, const json_object *start)
 {
 	json_object *probe;
@@ -19,7 +63,8 @@ static void render_start(FILE *out, const json_object *start)
 	fprintf(out, " with %zu probes", attached);
 	if (missing)
 		fprintf(out, "; %zu missing", missing);
-	fputc('\n', out);
+	fputs(get_bool(start, "continued") ? ", continued from an earlier file\n" : "\n", out);
+	render_level(out, get(start, "enforcement"));
 }
 
 static void render_module(FILE *out, const json_object *module)
@@ -121,6 +166,13 @@ static void render_summary(FILE *out, const json_object *summary)
 		print_field(out, item, "function");
 		fprintf(out, " happened %" PRId64 " times\n", get_int(item, "count"));
 	}
+	render_counts(out, "enforcement:", get(summary, "actions"));
+	text_render_hooks(out, get(get(summary, "enforcement"), "hooks"));
+	if (get_int(summary, "suppressed"))
+		fprintf(out, "rdmalife: %" PRId64 " suppressed\n", get_int(summary, "suppressed"));
+	if (get_int(summary, "stuck"))
+		fprintf(out, "rdmalife: teardowns that are still stuck: %" PRId64 "\n",
+			get_int(summary, "stuck"));
 	render_losses(out, get(summary, "losses"));
 	if (get_int(summary, "command_status"))
 		fprintf(out, "rdmalife: the command failed with status %" PRId64 "\n",
@@ -141,6 +193,10 @@ void text_render(FILE *out, const json_object *record)
 		render_start(out, record);
 	else if (record_is(record, "module"))
 		render_module(out, record);
+	else if (record_is(record, "teardown"))
+		render_teardown(out, record);
+	else if (record_is(record, "rotation"))
+		fputs("rdmalife: the trace goes on in the next file\n", out);
 	else if (record_is(record, "summary"))
 		render_summary(out, record);
 }

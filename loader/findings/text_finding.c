@@ -4,30 +4,13 @@
 
 #include "findings/advice.h"
 #include "findings/print.h"
+#include "findings/suppress.h"
 #include "findings/text.h"
 #include "util/diag.h"
 
 #define RULER "==================================================================\n"
 #define COLUMN 34
 #define MAX_COLUMNS 6
-
-static void print_owner(FILE *out, const json_object *owner)
-{
-	bool task = get_int(owner, "pid"), module = *get_text(owner, "module");
-
-	fputs("Owner: ", out);
-	if (module) {
-		fputs("module ", out);
-		print_field(out, owner, "module");
-	}
-	if (task) {
-		fputs(module ? ", for process " : "process ", out);
-		print_task(out, owner);
-		fprintf(out, " (cgroup %" PRId64 ", netns %" PRId64 ")", get_int(owner, "cgroup"),
-			get_int(owner, "netns"));
-	}
-	fputs(task || module ? "\n" : "unknown\n", out);
-}
 
 static void print_object(FILE *out, const json_object *object)
 {
@@ -53,15 +36,17 @@ static void print_stacks(FILE *out, const json_object *finding)
 	json_object *stacks = get(finding, "stacks"), *freer = get(finding, "freed_by");
 	json_object *allocator = get(finding, "allocated_by");
 
-	fputs("\nCall Trace:\n", out);
-	print_stack(out, get(stacks, "access"), " ");
+	if (!text_is(finding, "rule", "leak")) {
+		fputs("\nCall Trace:\n", out);
+		print_stack(out, get(stacks, "access"), " ");
+	}
 	if (allocator) {
 		fprintf(out, "\nAllocated by task %" PRId64 ":\n", get_int(allocator, "pid"));
 		print_stack(out, get(stacks, "alloc"), " ");
 	} else if (get_bool(get(finding, "object"), "adopted")) {
 		fputs("\nOf unknown origin: the tracer did not see its allocation.\n", out);
 	}
-	if (freer) {
+	if (freer && !text_is(finding, "rule", "stuck-teardown")) {
 		fprintf(out, "\n%s by task %" PRId64 ":\n",
 			get_bool(freer, "finished") ? "Freed" : "Being destroyed",
 			get_int(freer, "pid"));
@@ -98,7 +83,7 @@ static int print_heading(FILE *out, const json_object *finding, int64_t pid)
 
 static void print_timeline(FILE *out, const json_object *finding)
 {
-	json_object *history = get(finding, "history"), *step, *holder;
+	json_object *history = get(finding, "history"), *step;
 	int64_t omitted = get_int(finding, "history_omitted");
 	struct columns columns = {};
 	int used = COLUMN;
@@ -123,8 +108,19 @@ static void print_timeline(FILE *out, const json_object *finding)
 		if (!step_index && omitted)
 			fprintf(out, "%16s(%" PRId64 " steps not kept)\n", "", omitted);
 	}
+}
+
+static void print_holders(FILE *out, const json_object *finding)
+{
+	json_object *holder;
+
+	if (text_is(finding, "rule", "stuck-teardown")) {
+		fprintf(out, "\nIt has taken %.1f s so far.\n", get_seconds(finding, "seconds"));
+		text_render_holder_list(out, finding);
+		return;
+	}
 	for_each_item(holder, get(finding, "holders")) {
-		fputs(" At the free, ", out);
+		fputs(get(finding, "waited") ? " At the gate, " : " At the free, ", out);
 		print_task(out, holder);
 		fputs(" had not finished with its ", out);
 		print_field(out, holder, "function");
@@ -132,9 +128,36 @@ static void print_timeline(FILE *out, const json_object *finding)
 	}
 }
 
+static void print_action(FILE *out, const json_object *finding)
+{
+	fputs("\nAction: ", out);
+	print_field(out, finding, "action");
+	if (text_is(finding, "action", "refused"))
+		fputs("; the call returned without touching the object", out);
+	else if (text_is(finding, "action", "contained"))
+		fputs("; this access was not stopped, but the process's rdma_cm commands now fail",
+		      out);
+	else if (text_is(finding, "action", "leaked"))
+		fprintf(out, "; it was still in use after %.3f s, and stays allocated",
+			get_seconds(finding, "waited"));
+	else if (text_is(finding, "action", "delayed"))
+		fprintf(out, "; the teardown waited %.3f s, until %s",
+			get_seconds(finding, "waited"),
+			get_bool(finding, "cut_short") ? "the trace ended and let it go on" :
+							 "it was safe");
+	else
+		fputs("; nothing was stopped", out);
+	fputs(".\n", out);
+	if (get(finding, "would_be")) {
+		fputs("With --enforce on the patched modules, it would have been ", out);
+		print_field(out, finding, "would_be");
+		fputs(".\n", out);
+	}
+}
+
 void text_render_finding(FILE *out, const json_object *finding)
 {
-	const struct rule_advice *advice = advice_for_rule(get_text(finding, "rule"));
+	const struct rule_advice *advice = advice_for_finding(finding);
 
 	fputs(RULER "BUG: rdmalife: ", out);
 	print_field(out, finding, "rule");
@@ -146,14 +169,21 @@ void text_render_finding(FILE *out, const json_object *finding)
 	print_object(out, get(finding, "object"));
 	print_stacks(out, finding);
 	print_timeline(out, finding);
-
-	fputs("\nAction: ", out);
-	print_field(out, finding, "action");
-	fputs(text_is(finding, "action", "reported") ? "; nothing was stopped.\n" : ".\n", out);
+	print_holders(out, finding);
+	print_action(out, finding);
 	if (get_bool(finding, "after_loss"))
 		fputs("The tracer had missed something by then, so the timeline may have gaps.\n",
 		      out);
 	fputs("Next step:\n", out);
 	print_wrapped(out, advice->next);
+	if (advice->corrupts &&
+	    (text_is(finding, "action", "reported") || text_is(finding, "action", "contained") ||
+	     get_bool(finding, "cut_short")))
+		print_wrapped(out, "Memory may now be corrupt: save this report and reboot.");
+	if (get(finding, "key")) {
+		fputs(KEY_LABEL " ", out);
+		print_field(out, finding, "key");
+		fputc('\n', out);
+	}
 	fputs(RULER, out);
 }

@@ -4,6 +4,7 @@
 
 #include "symbols/frames.h"
 #include "util/diag.h"
+#include "util/files.h"
 
 /* A call to the tracer sits within this many bytes of a function's start. */
 #define PROLOGUE 16
@@ -45,6 +46,8 @@ static bool is_tracer(const struct frame *frame, bool innermost)
 	return starts_with(frame->function, "bpf_prog_") ||
 	       starts_with(frame->function, "bpf_trampoline_") ||
 	       starts_with(frame->function, "bpf_get_stack") ||
+	       starts_with(frame->function, "bpf_trace_run") ||
+	       (innermost && !strcmp(frame->module, "rdmalife_hooks")) ||
 	       (innermost && starts_with(frame->function, "0x"));
 }
 
@@ -76,30 +79,57 @@ json_object *frames_parse(const char *lines)
 
 json_object *frames_of_task(unsigned int pid)
 {
-	char path[32], text[8192];
-	size_t length = 0;
-	FILE *file;
+	char text[8192];
 
-	snprintf(path, sizeof(path), "/proc/%u/stack", pid);
-	file = fopen(path, "re");
-	if (file) {
-		length = fread(text, 1, sizeof(text) - 1, file);
-		fclose(file);
-	}
-	text[length] = '\0';
+	read_file(text, sizeof(text), "/proc/%u/stack", pid);
 	return frames_parse(text);
+}
+
+bool frame_is_in(const json_object *frame, const char *function)
+{
+	const char *name = get_text(frame, "function");
+	size_t length = strcspn(function, ".");
+
+	return length && strcspn(name, ".") == length && !strncmp(name, function, length);
+}
+
+bool frame_is_outsider(const json_object *frame)
+{
+	static const char *const core[] = { "",		 "ib_core", "ib_cm",	"iw_cm",
+					    "ib_uverbs", "rdma_cm", "rdma_ucm", "rdmalife_hooks" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(core); i++)
+		if (text_is(frame, "module", core[i]))
+			return false;
+	return true;
+}
+
+json_object *frames_in_module(const json_object *frames)
+{
+	json_object *frame;
+
+	for_each_item(frame, frames)
+		if (get(frame, "module"))
+			return frame;
+	return NULL;
+}
+
+json_object *frames_outsider(const json_object *frames)
+{
+	json_object *frame;
+
+	for_each_item(frame, frames)
+		if (frame_is_outsider(frame))
+			return frame;
+	return NULL;
 }
 
 json_object *frames_find(const json_object *frames, const char *function)
 {
-	size_t length = strcspn(function, ".");
 	json_object *frame;
 
-	for_each_item(frame, frames) {
-		const char *name = get_text(frame, "function");
-
-		if (length && strcspn(name, ".") == length && !strncmp(name, function, length))
+	for_each_item(frame, frames)
+		if (frame_is_in(frame, function))
 			return frame;
-	}
 	return NULL;
 }

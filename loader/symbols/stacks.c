@@ -2,18 +2,23 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "symbols/frames.h"
 #include "symbols/stacks.h"
 #include "util/diag.h"
 
-/* Kept as text, which is a twentieth the size of the parsed form. */
+#define MAX_TEXT (MAX_FRAMES * (FRAME_LEN + 1))
+
+/* As in the file, where the text follows. That is a twentieth the size of the parsed form. */
 struct stack {
 	__u64 id;
-	char lines[];
+	__u32 offset, length;
 };
 
 struct stacks {
+	int fd;
+	__u32 end;
 	void *tree;
 	size_t count;
 };
@@ -25,43 +30,69 @@ static int compare_ids(const void *a, const void *b)
 	return (left > right) - (left < right);
 }
 
-struct stacks *stacks_new(void)
+static void add_to_index(struct stacks *stacks, const struct stack *stack)
 {
-	return must(calloc(1, sizeof(struct stacks)));
+	struct stack *copy = must(malloc(sizeof(*copy)));
+
+	*copy = *stack;
+	if (*(struct stack **)must(tsearch(copy, &stacks->tree, compare_ids)) != copy)
+		free(copy);
+	stacks->end = stack->offset + stack->length;
+	stacks->count++;
+}
+
+struct stacks *stacks_new(int fd, size_t start)
+{
+	struct stacks *stacks = must(calloc(1, sizeof(*stacks)));
+	struct stack stack;
+
+	stacks->fd = fd;
+	stacks->end = start;
+	while (stacks->count < MAX_STACKS &&
+	       pread(fd, &stack, sizeof(stack), stacks->end) == sizeof(stack) &&
+	       stack.offset == stacks->end + sizeof(stack) && stack.length <= MAX_TEXT)
+		add_to_index(stacks, &stack);
+	return stacks;
 }
 
 void stacks_free(struct stacks *stacks)
 {
+	if (!stacks)
+		return;
 	tdestroy(stacks->tree, free);
 	free(stacks);
 }
 
 bool stacks_add(struct stacks *stacks, const struct stack_message *message)
 {
-	char lines[MAX_FRAMES * (FRAME_LEN + 1) + 1], *end = lines;
-	struct stack *stack;
+	struct {
+		struct stack head;
+		char lines[MAX_TEXT];
+	} entry;
+	char *end = entry.lines;
+	ssize_t size;
 
 	if (tfind(&message->id, &stacks->tree, compare_ids))
 		return true;
-	if (stacks->count == MAX_STACKS)
-		return false;
-
 	for (__u32 i = 0; i < message->nr_frames && i < MAX_FRAMES; i++) {
 		end = mempcpy(end, message->frames[i], strnlen(message->frames[i], FRAME_LEN));
 		*end++ = '\n';
 	}
-	*end++ = '\0';
-	stack = must(malloc(sizeof(*stack) + (end - lines)));
-	stack->id = message->id;
-	memcpy(stack->lines, lines, end - lines);
-	must(tsearch(stack, &stacks->tree, compare_ids));
-	stacks->count++;
+	entry.head =
+		(struct stack){ message->id, stacks->end + sizeof(entry.head), end - entry.lines };
+	size = end - (char *)&entry;
+	if (stacks->count == MAX_STACKS || pwrite(stacks->fd, &entry, size, stacks->end) != size)
+		return false;
+	add_to_index(stacks, &entry.head);
 	return true;
 }
 
 json_object *stacks_get(const struct stacks *stacks, __u64 id)
 {
 	struct stack **found = tfind(&id, &stacks->tree, compare_ids);
+	char lines[MAX_TEXT + 1];
+	ssize_t length = found ? pread(stacks->fd, lines, (*found)->length, (*found)->offset) : 0;
 
-	return frames_parse(found ? (*found)->lines : "");
+	lines[length > 0 ? length : 0] = '\0';
+	return frames_parse(lines);
 }

@@ -10,7 +10,8 @@
 
 struct stacks;
 
-struct stacks *stacks_new(void);
+/* They are kept in the file from "start" on, with any that are there. The caller closes it. */
+struct stacks *stacks_new(int fd, size_t start);
 void stacks_free(struct stacks *stacks);
 /* Returns false if the table is full. */
 bool stacks_add(struct stacks *stacks, const struct stack_message *message);

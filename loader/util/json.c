@@ -61,6 +61,14 @@ void set_text(json_object *object, const char *key, const char *text)
 	free(safe);
 }
 
+void append_text(json_object *array, const char *text)
+{
+	char *safe = escape_for_json(text);
+
+	append(array, must(json_object_new_string(safe)));
+	free(safe);
+}
+
 void set_chars(json_object *object, const char *key, const char *chars, size_t size)
 {
 	char *text = must(strndup(chars, size));
@@ -109,6 +117,11 @@ const char *get_text(const json_object *object, const char *key)
 	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
 }
 
+uint64_t get_address(const json_object *object, const char *key)
+{
+	return strtoull(get_text(object, key), NULL, 16);
+}
+
 int64_t get_int(const json_object *object, const char *key)
 {
 	return json_object_get_int64(get(object, key));
@@ -139,4 +152,18 @@ size_t length_of(const json_object *array)
 json_object *item_at(const json_object *array, size_t index)
 {
 	return index < length_of(array) ? json_object_array_get_idx(array, index) : NULL;
+}
+
+void share(json_object *to, const json_object *from, const char *key)
+{
+	json_object *value;
+
+	if (json_object_object_get_ex(from, key, &value))
+		set(to, key, json_object_get(value));
+}
+
+void share_all(json_object *to, const json_object *from)
+{
+	json_object_object_foreach((json_object *)from, key, value)
+		set(to, key, json_object_get(value));
 }

@@ -22,6 +22,7 @@ json_object *set(json_object *object, const char *key, json_object *value);
 json_object *append(json_object *array, json_object *value);
 /* A NULL or empty text gives null. */
 void set_text(json_object *object, const char *key, const char *text);
+void append_text(json_object *array, const char *text);
 /* For a field from the kernel, which may fill its array without a NUL. */
 void set_chars(json_object *object, const char *key, const char *chars, size_t size);
 void set_int(json_object *object, const char *key, int64_t value);
@@ -31,12 +32,17 @@ void set_seconds(json_object *object, const char *key, int64_t nanoseconds);
 
 json_object *get(const json_object *object, const char *key);
 const char *get_text(const json_object *object, const char *key);
+/* 0 for anything but what set_address() wrote. */
+uint64_t get_address(const json_object *object, const char *key);
 int64_t get_int(const json_object *object, const char *key);
 bool get_bool(const json_object *object, const char *key);
 double get_seconds(const json_object *object, const char *key);
 bool text_is(const json_object *object, const char *key, const char *value);
 size_t length_of(const json_object *array);
 json_object *item_at(const json_object *array, size_t index);
+/* Gives "to" the same value under the key, if "from" has one. */
+void share(json_object *to, const json_object *from, const char *key);
+void share_all(json_object *to, const json_object *from);
 
 #define for_each_item(item, array)                                                          \
 	for (size_t item##_index = 0;                                                       \

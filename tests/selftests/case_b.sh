@@ -4,9 +4,9 @@
 . "$(dirname "$0")/lib.sh"
 
 need cm_race
-need_fault b b-control
+need_fault b b-control patched-b
 need_rxe
-trace_start
+trace_start --stuck-after 1000
 
 cm_race close-while-resolving $ADDRESS &
 racer=$!
@@ -28,4 +28,5 @@ expect "free-while-in-use on the cm_id" 'findings[0] |
 	(.stacks.alloc | through("ucma_create_id")) and
 	(.stacks.free | through("rdma_destroy_id") and through("ucma_close"))'
 expect "and on its ucma_ctx" 'findings("free-while-in-use") | any(.object.kind == "ucma_ctx")'
+let_it_happen "$FAULT" rdma_cm
 finish

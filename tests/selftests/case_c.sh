@@ -7,7 +7,7 @@
 need cm_race
 need_fault c
 need_rxe
-trace_start
+trace_start --stuck-after 1000
 
 ip route add 192.0.2.0/24 dev lo
 cm_race unroutable &
@@ -18,4 +18,5 @@ expect "null-object on the net_device, under addr_resolve" 'findings | length ==
 	.at.function == "rdma_copy_src_l2_addr" and
 	(.stacks.access | through("addr_resolve") and through("rdma_resolve_addr")))'
 check "the kernel did fault" wait_for not kernel_is_quiet
+let_it_happen "$FAULT"
 finish

@@ -4,9 +4,9 @@
 . "$(dirname "$0")/lib.sh"
 
 need cm_race
-need_fault d d-control
+need_fault d d-control patched-d
 need_rxe
-trace_start
+trace_start --stuck-after 1000
 
 cm_race listen-while-binding &
 racer=$!
@@ -27,4 +27,5 @@ expect "use-before-init on the cm_id, in rdma_listen" 'findings | length == 1 an
 	(.stacks.access | through("ucma_listen")) and
 	(.history | through("rdma_bind_addr") and (map(.pid) | unique | length == 2)))'
 check "the kernel did fault" wait_for not kernel_is_quiet
+let_it_happen "$FAULT"
 finish

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Both ends of connections that a wildcard listener accepts, or that a listener rejects. */
+/* Both ends of connections that a wildcard listener accepts and migrates, or that a listener
+ * rejects. */
 #include <stdbool.h>
 #include <string.h>
 #include <rdma/rdma_cma.h>
@@ -57,6 +58,8 @@ static void connect_once(struct rdma_cm_id *listener, struct sockaddr_in address
 		CHECK(rdma_accept(server, &param));
 		await(channel, RDMA_CM_EVENT_ESTABLISHED);
 		await(listener->channel, RDMA_CM_EVENT_ESTABLISHED);
+		CHECK(rdma_migrate_id(server, channel) ||
+		      rdma_migrate_id(server, listener->channel));
 		CHECK(rdma_disconnect(client));
 		await(listener->channel, RDMA_CM_EVENT_DISCONNECTED);
 	} else {

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 # The programs are beside the scripts once installed, and in build/ in a checkout.
 built=$here/../../build
-PATH=$here:$built/selftests:$built:$PATH:/usr/sbin:/sbin
+PATH=$here:$built/selftests:$built:$built/tools:$PATH:/usr/sbin:/sbin
 trace=$work/trace.json
 ADDRESS=198.51.100.1
 
@@ -70,6 +70,22 @@ need_fault() {
 	[[ " $* " == *" ${FAULT-none} "* ]] || skip_all "needs modules from tests/faults: one of $*"
 }
 
+is_patched() {
+	grep -qs '^rdmalife-' "/sys/module/$1/version"
+}
+
+need_patched() {
+	need_module "$@"
+	is_patched "$1" || skip_all "needs the patched modules; run 'rdmalife modules load'"
+}
+
+# hooks PARAMETER [VALUE]
+hooks() {
+	local file=/sys/module/rdmalife_hooks/parameters/$1
+
+	if (($# == 2)); then echo "$2" >"$file"; else cat "$file"; fi
+}
+
 pause() {
 	echo 1 >"/sys/module/$1/parameters/pause"
 }
@@ -85,6 +101,16 @@ resume() {
 # blocked_in PID FUNCTION: some thread of the process sleeps there.
 blocked_in() {
 	grep -qs "\] $2[+.]" /proc/"$1"/task/*/stack
+}
+
+# stays_in PID FUNCTION: it is not just passing through.
+stays_in() {
+	local samples
+
+	for ((samples = 0; samples < 15; samples++)); do
+		blocked_in "$@" || return
+		sleep 0.2
+	done
 }
 
 has_ended() {
@@ -141,10 +167,35 @@ expect_clean() {
 	expect "${1-}no finding, and complete" 'findings == [] and summary.complete'
 }
 
+COMPLAINT='BUG:|WARNING:|Oops|\] general protection|non-static key|refcount_t:|list_.* corruption'
+
 kernel_is_quiet() {
-	! dmesg | grep -E -A 60 'BUG:|WARNING:|Oops|\] general protection|non-static key|refcount_t:'
+	! dmesg | grep -E -A 60 "$COMPLAINT"
+}
+
+has_kasan() {
+	dmesg | grep -q KernelAddressSanitizer
 }
 
 expect_quiet_kernel() {
 	check "the kernel logged no oops or warning" kernel_is_quiet
+}
+
+# verdicts NAME: a row for the table of `make test-kasan`.
+verdicts() {
+	local kernel tracer
+
+	kernel=$(dmesg -t | grep -E -m1 "$COMPLAINT|^general protection|fasync list" |
+		sed -E 's/^(BUG|INFO|Oops): //; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/, probably.*//; s/\.$//')
+	tracer=$(jq -rs 'map(select(.type == "finding") | "`\(.rule)` on `\(.object.kind)`" +
+		if .action == "reported" then "" else ", " + .action end) | unique | join("; ")' "$trace")
+	echo "# verdicts | $1 | ${kernel:-silent} | ${tracer:-nothing} |"
+}
+
+# let_it_happen NAME [MODULE]: lets a paused task make its stale access, where KASAN can judge it.
+let_it_happen() {
+	has_kasan || return 0
+	[[ -z ${2-} ]] || resume "$2"
+	check "the kernel's own checks see it too" wait_for not kernel_is_quiet
+	verdicts "$1"
 }

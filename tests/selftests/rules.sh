@@ -7,13 +7,17 @@ need cm_race
 need_stranger
 need_rxe
 ip link add spare0 type dummy
-trace_start --watch-netdev spare0
+trace_start --watch-netdev spare0 --stuck-after 1000
 
 ip route add 192.0.2.0/24 dev lo
 check "case C's control: the address is refused" cm_race unroutable
 expect "case C's control: no finding" 'findings == []'
 
+check "a CQ's destruction is refused, and it is used again" stranger destroy-busy-cq
+expect "that is no finding" 'findings == []'
+
 stranger stale-call 1 2>/dev/null
+stranger stale-verbs
 stranger null-call
 stranger put-too-often spare0
 # These two leave their tasks blocked for good.
@@ -24,13 +28,16 @@ wait_for_finding destroy-in-handler
 trace_stop
 
 expect "use-after-free names the call, the module, and the id's whole life" '
-	findings("use-after-free") | length == 1 and (.[0] |
-	.object.kind == "cm_id" and .object.owner.module == "stranger" and
+	findings("use-after-free") | map(select(.object.kind == "cm_id")) | length == 1 and (.[0] |
+	.would_be == "refused" and .object.owner.module == "stranger" and
 	.at.function == "rdma_set_ack_timeout" and .at.module == "rdma_cm" and
 	(.stacks.access | through("stale_call") and within("stranger")) and
 	(.stacks.alloc | through("__rdma_create_id") and within("stranger")) and
 	(.stacks.free | through("rdma_destroy_id") and within("stranger")) and
 	(.history | map(.op)) == ["create", "destroy", "free", "call"])'
+expect "use-after-free on a QP and a CQ" 'findings("use-after-free")[1:] |
+	map([.object.kind, .at.function, .object.owner.module]) ==
+	[["qp", "ib_query_qp", "stranger"], ["cq", "rdma_set_cq_moderation", "stranger"]]'
 expect "null-object" 'findings("null-object") | length == 1 and (.[0] |
 	.at.function == "rdma_get_service_id" and (.stacks.access | within("stranger")))'
 expect "ref-underflow" 'findings("ref-underflow") | length == 1 and (.[0] |
@@ -39,11 +46,11 @@ expect "double-destroy" 'findings("double-destroy") | length == 1 and (.[0] |
 	.at.function == "rdma_destroy_id" and .task.pid != .freed_by.pid)'
 expect "destroy-in-handler" 'findings("destroy-in-handler") | length == 1 and (.[0].stacks.access |
 	through("cma_cm_event_handler") and within("stranger"))'
-expect "nothing else, and nothing lost" 'summary | .findings == 5 and .complete'
+expect "nothing else, and nothing lost" 'summary | .findings == 7 and .complete'
 check "the text has one title for each" \
-	test "$(grep -cE '^BUG: rdmalife: [a-z-]+ in \w+\+0x\w+/0x\w+$' "$work/text")" = 5
+	test "$(grep -cE '^BUG: rdmalife: [a-z-]+ in \w+\+0x\w+/0x\w+$' "$work/text")" = 7
 check "and no other line that a log parser would take for one" \
-	test "$(grep -cE 'BUG:|WARNING:|INFO:' "$work/text")" = 5
+	test "$(grep -cE 'BUG:|WARNING:|INFO:' "$work/text")" = 7
 check "report exits as the run did" exits 1 '' rdmalife report "$trace"
 check "report equals the live text" diff "$work/text" "$work/out"
 wait "$tracer"

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets SMC-R up, as smc-tools would, and runs both ends of a connection. */
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 #include <libmnl/libmnl.h>
 #include <linux/genetlink.h>
 #include <linux/smc.h>
+#include <linux/smc_diag.h>
+#include <linux/sock_diag.h>
 
 #include "cm_util.h"
 
@@ -27,9 +31,9 @@ static struct nlmsghdr *request(uint16_t family, uint8_t command)
 	return message;
 }
 
-static void submit(const struct nlmsghdr *message, mnl_cb_t take, void *result)
+static void submit(int bus, const struct nlmsghdr *message, mnl_cb_t take, void *result)
 {
-	struct mnl_socket *socket = mnl_socket_open(NETLINK_GENERIC);
+	struct mnl_socket *socket = mnl_socket_open(bus);
 	ssize_t length;
 
 	CHECK(!socket || mnl_socket_sendto(socket, message, message->nlmsg_len) < 0);
@@ -46,10 +50,9 @@ static int take_family(const struct nlmsghdr *message, void *family)
 {
 	struct nlattr *attribute;
 
-	mnl_attr_for_each(attribute, message,
-			  sizeof(struct genlmsghdr)) if (mnl_attr_get_type(attribute) ==
-							 CTRL_ATTR_FAMILY_ID) *
-		(uint16_t *)family = mnl_attr_get_u16(attribute);
+	mnl_attr_for_each(attribute, message, sizeof(struct genlmsghdr))
+		if (mnl_attr_get_type(attribute) == CTRL_ATTR_FAMILY_ID)
+			*(uint16_t *)family = mnl_attr_get_u16(attribute);
 	return MNL_CB_OK;
 }
 
@@ -59,7 +62,7 @@ static struct nlmsghdr *command(const char *name, uint8_t number)
 	uint16_t family = 0;
 
 	mnl_attr_put_strz(message, CTRL_ATTR_FAMILY_NAME, name);
-	submit(message, take_family, &family);
+	submit(NETLINK_GENERIC, message, take_family, &family);
 	return request(family, number);
 }
 
@@ -68,20 +71,20 @@ static void set_up(const char *netdev, const char *device)
 	struct nlmsghdr *message = command(SMC_GENL_FAMILY_NAME, SMC_NETLINK_ADD_UEID);
 
 	mnl_attr_put_strz(message, SMC_NLA_EID_TABLE_ENTRY, UEID);
-	submit(message, NULL, NULL);
+	submit(NETLINK_GENERIC, message, NULL, NULL);
 
 	message = command(SMCR_GENL_FAMILY_NAME, SMC_PNETID_ADD);
 	mnl_attr_put_strz(message, SMC_PNETID_NAME, PNETID);
 	mnl_attr_put_strz(message, SMC_PNETID_ETHNAME, netdev);
 	mnl_attr_put_strz(message, SMC_PNETID_IBNAME, device);
 	mnl_attr_put_u8(message, SMC_PNETID_IBPORT, 1);
-	submit(message, NULL, NULL);
+	submit(NETLINK_GENERIC, message, NULL, NULL);
 }
 
 static void tear_down(void)
 {
-	submit(command(SMCR_GENL_FAMILY_NAME, SMC_PNETID_FLUSH), NULL, NULL);
-	submit(command(SMC_GENL_FAMILY_NAME, SMC_NETLINK_FLUSH_UEID), NULL, NULL);
+	submit(NETLINK_GENERIC, command(SMCR_GENL_FAMILY_NAME, SMC_PNETID_FLUSH), NULL, NULL);
+	submit(NETLINK_GENERIC, command(SMC_GENL_FAMILY_NAME, SMC_NETLINK_FLUSH_UEID), NULL, NULL);
 }
 
 static void *echo(void *listener)
@@ -119,15 +122,57 @@ static void exchange(struct sockaddr_in address)
 	close(listener);
 }
 
+/* The peer speaks only TCP. */
+static void fall_back_with_sigio(struct sockaddr_in address)
+{
+	int listener = socket(AF_INET, SOCK_STREAM, 0), fd = socket(AF_SMC, SOCK_STREAM, 0);
+
+	signal(SIGIO, SIG_IGN);
+	CHECK(listener < 0 || fd < 0 || fcntl(fd, F_SETFL, O_ASYNC));
+	CHECK(bind(listener, SA(address), sizeof(address)) || listen(listener, 1));
+	CHECK(connect(fd, SA(address), sizeof(address)));
+	close(fd);
+	close(listener);
+}
+
+static int take_socket(const struct nlmsghdr *message, void *port)
+{
+	const struct smc_diag_msg *socket = mnl_nlmsg_get_payload(message);
+
+	if (socket->id.idiag_sport == *(in_port_t *)port)
+		*(in_port_t *)port = 0;
+	return MNL_CB_OK;
+}
+
+static void find_own_listener(struct sockaddr_in address)
+{
+	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
+	struct smc_diag_req *query = mnl_nlmsg_put_extra_header(message, sizeof(*query));
+	int listener = socket(AF_SMC, SOCK_STREAM, 0);
+
+	CHECK(listener < 0 || bind(listener, SA(address), sizeof(address)) || listen(listener, 1));
+	message->nlmsg_type = SOCK_DIAG_BY_FAMILY;
+	message->nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP;
+	query->diag_family = AF_SMC;
+	submit(NETLINK_SOCK_DIAG, message, take_socket, &address.sin_port);
+	if (address.sin_port)
+		errx(1, "smc_diag does not list the listener");
+}
+
 int main(int argc, char **argv)
 {
 	if (argc == 4 && !strcmp(argv[1], "set-up"))
 		set_up(argv[2], argv[3]);
 	else if (argc == 4 && !strcmp(argv[1], "exchange"))
 		exchange(ipv4(argv[2], number(argv[3])));
+	else if (argc == 4 && !strcmp(argv[1], "sigio"))
+		fall_back_with_sigio(ipv4(argv[2], number(argv[3])));
+	else if (argc == 4 && !strcmp(argv[1], "diag"))
+		find_own_listener(ipv4(argv[2], number(argv[3])));
 	else if (argc == 2 && !strcmp(argv[1], "tear-down"))
 		tear_down();
 	else
-		errx(2, "usage: smc_peers set-up NETDEV DEVICE|exchange ADDRESS PORT|tear-down");
+		errx(2,
+		     "usage: smc_peers set-up NETDEV DEVICE|exchange|sigio|diag ADDRESS PORT|tear-down");
 	return 0;
 }

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Healthy workloads. Each has its own port, so that they can run side by side.
 
-WORKLOADS=(rping ucmatose cmtime write_bw nvme wildcard rejected killed blocked churn links smc)
+WORKLOADS=(rping ucmatose cmtime write_bw nvme wildcard rejected killed blocked churn links namespaces smc)
 TARGET=/sys/kernel/config/nvmet
 NQN=nqn.2014-08.org.example:rdmalife
 
@@ -10,7 +10,7 @@ need_workloads() {
 	need rping ucmatose cmtime ib_write_bw nvme cm_churn cm_peers smc_peers
 	need_stranger
 	need_rxe
-	need_module nvmet-rdma nvme-rdma
+	need_module nvmet-rdma nvme-rdma veth
 }
 
 listening() {
@@ -98,6 +98,26 @@ work_nvme() {
 	nvme_connect && nvme_read && nvme_disconnect
 }
 
+# Fills nfsd's export caches by hand, as rpc.mountd would.
+nfs_serve() {
+	local caches=/proc/net/rpc forever=2147483647
+
+	mkdir -p /run/export /run/import && mount -t tmpfs none /run/export &&
+		mount -t nfsd nfsd /proc/fs/nfsd && echo '-3' >/proc/fs/nfsd/versions &&
+		echo 'rdma 20049' >/proc/fs/nfsd/portlist && echo 2 >/proc/fs/nfsd/threads &&
+		echo Y >/proc/fs/nfsd/v4_end_grace &&
+		echo "nfsd $ADDRESS $forever test" >$caches/auth.unix.ip/channel &&
+		echo "test /run/export $forever $((0x2402)) 65534 65534 0" >$caches/nfsd.export/channel &&
+		echo "test 1 \\x00000000 $forever /run/export" >$caches/nfsd.fh/channel
+}
+
+work_nfs() {
+	modprobe -a nfsd nfsv4 rpcrdma && nfs_serve && head -c 256K /dev/urandom >/run/export/file &&
+		mount -i -t nfs4 -o "vers=4.2,proto=rdma,port=20049,addr=$ADDRESS,clientaddr=$ADDRESS" \
+			"$ADDRESS:/" /run/import && cmp /run/import/file /run/export/file &&
+		umount -i /run/import && echo 0 >/proc/fs/nfsd/threads
+}
+
 work_wildcard() {
 	cm_peers wildcard "$ADDRESS" 7105 10
 }
@@ -147,6 +167,13 @@ work_links() {
 	done
 }
 
+# rxe's netdev has its peer in a namespace, and goes when that does.
+work_namespaces() {
+	ip netns add passing && ip link add veth0 up type veth peer name veth1 netns passing &&
+		rdma link add rxe2 type "${PROVIDER:-rxe}" netdev veth0 && ip netns del passing &&
+		wait_for test ! -e /sys/class/infiniband/rxe2 -a ! -e /sys/class/net/veth0
+}
+
 SMC_ADDRESS=127.0.0.1
 SMC_EVENTS=/sys/kernel/tracing/events/smc
 
@@ -154,7 +181,7 @@ SMC_EVENTS=/sys/kernel/tracing/events/smc
 smc_obstacle() {
 	if [[ ${PROVIDER:-rxe} != rxe ]]; then
 		echo "SMC-R needs RoCE"
-	elif [[ $(uname -r) == 6.1.* && ! -e /sys/module/rdma_rxe/version ]]; then
+	elif [[ $(uname -r) == 6.1.* ]] && ! is_patched rdma_rxe; then
 		echo "SMC-R over rxe hangs on stock 6.1"
 	fi
 }
@@ -180,4 +207,13 @@ smc_tear_down() {
 
 work_smc() {
 	smc_set_up && smc_exchange && smc_tear_down
+}
+
+# The ids that rdmalife has on devices are those that the kernel lists, and there are some.
+ids_agree() {
+	rdma -j resource show cm_id | jq -c 'flatten | map([.ifname, .["cm-idn"], .state, .ps, .["src-addr"], .["dst-addr"],
+		(.pid // (.comm | gsub("[][]"; "")))]) | sort | .[]' >"$work/theirs" &&
+		rdmalife ls --json --kind cm_id | jq -sc 'map(select(.device) | [.device, .number, .state, .port_space,
+			.source, .destination, (.owner.pid // .owner.module)]) | sort | .[]' >"$work/ours" &&
+		[[ -s $work/theirs ]] && diff "$work/theirs" "$work/ours"
 }

@@ -149,8 +149,51 @@ static int connect_and_drop(const char *argument)
 	return id ? rdma_connect(id, &param) : -ENOENT;
 }
 
+static noinline int make_and_destroy(void)
+{
+	struct rdma_cm_id *id = new_id(ignore_event);
+
+	if (!IS_ERR(id))
+		rdma_destroy_id(id);
+	return PTR_ERR_OR_ZERO(id);
+}
+
+/* Its frames keep dead copies of the return addresses of earlier calls. */
+static noinline int descend(int depth)
+{
+	volatile unsigned long unused[8];
+
+	unused[0] = depth;
+	return (depth ? descend(depth - 1) : make_and_destroy()) + (int)unused[0] - depth;
+}
+
+/* The two differ, so that the compiler keeps both, but their frames have one size. */
+static noinline int left_path(void)
+{
+	return descend(6) * 2;
+}
+
+static noinline int right_path(void)
+{
+	return descend(6) * 3;
+}
+
+static int two_paths(const char *argument)
+{
+	int (*volatile paths[])(void) = { left_path, right_path };
+	int err = 0;
+
+	for (; *argument && !err; argument++)
+		err = paths[*argument == 'r']();
+	return err;
+}
+
 const struct scenario legal_scenarios[] = {
-	{ "block-callers", block_callers },	  { "block-destroyers", block_destroyers },
-	{ "resolve-and-drop", resolve_and_drop }, { "find-route", find_route },
-	{ "connect-and-drop", connect_and_drop }, {},
+	{ "block-callers", block_callers },
+	{ "block-destroyers", block_destroyers },
+	{ "resolve-and-drop", resolve_and_drop },
+	{ "find-route", find_route },
+	{ "connect-and-drop", connect_and_drop },
+	{ "two-paths", two_paths },
+	{},
 };

@@ -9,6 +9,8 @@
 
 #include "stranger.h"
 
+#define ADDRESS "198.51.100.1"
+
 static bool throwaway;
 module_param(throwaway, bool, 0444);
 
@@ -19,9 +21,20 @@ int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event)
 
 int resolve(struct rdma_cm_id *id)
 {
-	struct sockaddr_in address = { AF_INET, htons(7300), { in_aton("198.51.100.1") } };
+	struct sockaddr_in address = { AF_INET, htons(7300), { in_aton(ADDRESS) } };
 
 	return rdma_resolve_addr(id, NULL, (struct sockaddr *)&address, TIMEOUT_MS);
+}
+
+struct rdma_cm_id *bound_id(void)
+{
+	struct sockaddr_in address = { AF_INET, 0, { in_aton(ADDRESS) } };
+	struct rdma_cm_id *id = new_id(ignore_event);
+	int err = PTR_ERR_OR_ZERO(id) ?: rdma_bind_addr(id, (struct sockaddr *)&address);
+
+	if (err && !IS_ERR(id))
+		rdma_destroy_id(id);
+	return err ? ERR_PTR(err) : id;
 }
 
 unsigned int count_of(const char *argument)
@@ -33,7 +46,9 @@ unsigned int count_of(const char *argument)
 
 static ssize_t run(struct file *file, const char __user *user, size_t length, loff_t *offset)
 {
-	static const struct scenario *const tables[] = { legal_scenarios, misuse_scenarios };
+	static const struct scenario *const tables[] = { legal_scenarios, misuse_scenarios,
+							 holding_scenarios, verbs_scenarios,
+							 regression_scenarios };
 	const struct scenario *scenario;
 	char line[64] = "", *rest = line, *name;
 	int i;

@@ -22,6 +22,40 @@ static int stale_call(const char *argument)
 	return err;
 }
 
+/* That many ids are made and kept between the free and the call. */
+static int stale_call_later(const char *argument)
+{
+	unsigned int i, count = count_of(argument);
+	struct rdma_cm_id **ids = kvcalloc(count + 1, sizeof(void *), GFP_KERNEL);
+	int err = -ENOMEM;
+
+	for (i = 0; ids && i <= count; i++) {
+		ids[i] = rdma_create_id(&init_net, ignore_event, NULL, RDMA_PS_UDP, IB_QPT_UD);
+		if (IS_ERR(ids[i]))
+			break;
+		if (!i)
+			rdma_destroy_id(ids[0]);
+	}
+	if (i > count)
+		err = rdma_set_ack_timeout(ids[0], 1);
+	while (i-- > 1)
+		rdma_destroy_id(ids[i]);
+	kvfree(ids);
+	return err;
+}
+
+/* The exception: without a gate to refuse it, this does write. */
+static int destroy_again(const char *argument)
+{
+	struct rdma_cm_id *id = new_id(ignore_event);
+
+	if (IS_ERR(id))
+		return PTR_ERR(id);
+	rdma_destroy_id(id);
+	rdma_destroy_id(id);
+	return 0;
+}
+
 /* For an AF_IB address, the call does not look at the id. */
 static int null_call(const char *argument)
 {
@@ -82,6 +116,8 @@ static int destroy_in_handler(const char *argument)
 
 const struct scenario misuse_scenarios[] = {
 	{ "stale-call", stale_call },
+	{ "stale-call-later", stale_call_later },
+	{ "destroy-again", destroy_again },
 	{ "null-call", null_call },
 	{ "put-too-often", put_too_often },
 	{ "destroy-twice", destroy_twice },

@@ -12,12 +12,27 @@ struct scenario {
 	int (*run)(const char *argument);
 };
 
-extern const struct scenario legal_scenarios[], misuse_scenarios[];
+extern const struct scenario legal_scenarios[], misuse_scenarios[], holding_scenarios[],
+	verbs_scenarios[], regression_scenarios[];
 
 int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event);
 /* Resolves the address of the tests' device, with a port on which nobody listens. */
 int resolve(struct rdma_cm_id *id);
+/* A new id that is bound to the tests' device. */
+struct rdma_cm_id *bound_id(void);
 unsigned int count_of(const char *argument);
+
+/* A QP with all that it needs, on the tests' device. */
+struct verbs {
+	struct rdma_cm_id *id;
+	struct ib_pd *pd;
+	struct ib_cq *cq;
+	struct ib_qp *qp;
+};
+
+int verbs_new(struct verbs *verbs, ib_comp_handler handler);
+/* Passes over the parts that are NULL. */
+void verbs_free(struct verbs *verbs);
 
 static inline struct rdma_cm_id *new_id(rdma_cm_event_handler handler)
 {

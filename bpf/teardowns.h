@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The table of teardowns in progress: for each task, its outermost of each kind. */
+#ifndef RDMALIFE_TEARDOWNS_H
+#define RDMALIFE_TEARDOWNS_H
+
+#include "hit.h"
+#include "inside.h"
+
+#define TEARDOWN_PROBES 4
+
+static __always_inline struct teardown *teardown_at(const struct hit *hit, int probe)
+{
+	return &hit->shared
+			->teardowns[bounded(hit->pid * 3 + hit->kind * 509 + probe, MAX_TEARDOWNS)];
+}
+
+static __always_inline struct teardown *own_teardown(const struct hit *hit)
+{
+	for (int i = 0; i < TEARDOWN_PROBES; i++) {
+		struct teardown *teardown = teardown_at(hit, i);
+
+		if (teardown->key == TEARDOWN_KEY(hit->pid, hit->kind))
+			return teardown;
+	}
+	return NULL;
+}
+
+static __always_inline struct teardown *claim_teardown(const struct hit *hit)
+{
+#pragma unroll
+	for (int i = 0; i < TEARDOWN_PROBES; i++) {
+		struct teardown *teardown = teardown_at(hit, i);
+
+		if (!__sync_val_compare_and_swap(&teardown->key, 0,
+						 TEARDOWN_KEY(hit->pid, hit->kind)))
+			return teardown;
+	}
+	return NULL;
+}
+
+static __always_inline void teardown_begins(const struct hit *hit, const struct use *call,
+					    __u64 now)
+{
+	struct teardown *teardown = own_teardown(hit);
+
+	/* If it is not further up this stack, its exit was lost. */
+	if (teardown && teardown->call.return_slot > call->return_slot &&
+	    still_inside(&teardown->call))
+		return;
+	teardown = teardown ?: claim_teardown(hit);
+	if (!teardown) {
+		lose(LOSS_TEARDOWNS);
+		return;
+	}
+	teardown->began = 0;
+	barrier();
+	teardown->address = hit->address;
+	teardown->call = *call;
+	barrier();
+	teardown->began = now;
+}
+
+static __always_inline void teardown_ends(const struct hit *hit)
+{
+	struct teardown *teardown = own_teardown(hit);
+
+	if (!teardown || teardown->address != hit->address)
+		return;
+	/* A destruction may begin in one function and end in another. */
+	if ((teardown->call.role == ROLE_TEARDOWN || hit->role == ROLE_TEARDOWN) &&
+	    teardown->call.site != hit->site)
+		return;
+	teardown->began = 0;
+	barrier();
+	teardown->key = 0;
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The fixes in kmod/patches, as X(patch, what it cures). */
+#ifndef RDMALIFE_FIXES_H
+#define RDMALIFE_FIXES_H
+
+/* clang-format off */
+#define FIXES(X)										\
+	X("rxe-cq-notify",	"SMC-R over rxe hangs, and 'rdma link del' with it")		\
+	X("rxe-netdev-ref",	"a port query reads a freed netdev (CVE-2024-57795)")		\
+	X("rxe-cq-tasklet",	"a CQ is freed under its completion tasklet")			\
+	X("rxe-skb-netdev",	"a packet that is being built points to a freed VLAN")		\
+	X("rxe-qp-timers",	"a failed QP creation deletes timers that were never set up")	\
+	X("cma-id-table",	"a freed AF_IB id stays in id_table")				\
+	X("cma-route-handoff",	"an id joins id_table after its handler has freed it")		\
+	X("cma-listen",		"a listen that overtakes the bind faults")			\
+	X("smc-handshake",	"a handshake uses a device that was removed meanwhile")		\
+	X("smc-fasync",		"a socket that fell back keeps a freed fasync list")
+/* clang-format on */
+
+#endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the loader and bpf/peek.bpf.c tell each other. */
+#ifndef RDMALIFE_PEEK_H
+#define RDMALIFE_PEEK_H
+
+#include <linux/types.h>
+
+#define PEEK_WINDOW 1024
+
+struct peek {
+	__u64 address;
+	__u64 size;
+};
+
+/* In a hash map's element, the value follows the key. */
+struct map_entry {
+	__u64 key;
+	__u64 address; /* of the key */
+};
+
+#endif

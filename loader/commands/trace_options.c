@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <net/if.h>
+#include <stdlib.h>
+
+#include "attach/watch.h"
+#include "commands/commands.h"
+#include "commands/trace_options.h"
+#include "findings/suppress.h"
+#include "util/clock.h"
+#include "util/diag.h"
+
+#define MAX_SECONDS 1e9
+
+enum {
+	OPTION_APPEND = 256,
+	OPTION_DURATION,
+	OPTION_ENFORCE,
+	OPTION_EVENTS,
+	OPTION_LEAKS,
+	OPTION_MAX_OBJECTS,
+	OPTION_METRICS,
+	OPTION_RING_SIZE,
+	OPTION_STUCK_AFTER,
+	OPTION_SUPPRESS,
+	OPTION_WATCH,
+};
+
+static const struct argp_option options[] = {
+	{ "output", 'o', "FILE", 0, "Also save the trace in FILE, as JSON, for 'rdmalife report'",
+	  0 },
+	{ "append", OPTION_APPEND, NULL, 0,
+	  "Add to the file of -o, and open it anew on SIGHUP, for log rotation", 0 },
+	{ "duration", OPTION_DURATION, "SEC", 0, "Stop after SEC seconds", 0 },
+	{ "events", OPTION_EVENTS, NULL, 0, "Print every lifetime event, not only findings", 0 },
+	{ "watch-netdev", OPTION_WATCH, "NAME", 0,
+	  "See every dev_hold() and dev_put() of this netdev; up to four times", 0 },
+	{ "stuck-after", OPTION_STUCK_AFTER, "SEC", 0,
+	  "Report a teardown that takes longer than SEC seconds (default 10)", 0 },
+	{ "leaks", OPTION_LEAKS, NULL, 0,
+	  "Report objects that are made during COMMAND and outlive it", 0 },
+	{ "enforce", OPTION_ENFORCE, NULL, 0,
+	  "Stop stale accesses on the patched modules, and contain the process at fault on stock ones",
+	  0 },
+	{ "suppress", OPTION_SUPPRESS, "FILE", 0,
+	  "Be silent about the findings whose keys are in FILE", 0 },
+	{ "metrics", OPTION_METRICS, "FILE", 0,
+	  "Keep counts in FILE, for node exporter's textfile collector", 0 },
+	{ "max-objects", OPTION_MAX_OBJECTS, "N", 0,
+	  "Have room for N live objects (default 245760); a process's id is two", 0 },
+	{ "ring-size", OPTION_RING_SIZE, "KIB", 0,
+	  "The size of the buffer for findings, stacks and events (default 2048)", 0 },
+	{}
+};
+
+static int64_t parse_seconds(const char *option, const char *arg)
+{
+	char *end;
+	double seconds = strtod(arg, &end);
+
+	if (*end || !(seconds > 0 && seconds <= MAX_SECONDS))
+		exit(fail(STATUS_USAGE,
+			  "%s takes a number of seconds above 0 and up to %.0f, not '%s'", option,
+			  MAX_SECONDS, arg));
+	return (int64_t)(seconds * (double)NS_PER_SECOND) ?: 1;
+}
+
+static void add_netdev(struct trace_arguments *arguments, const char *name)
+{
+	size_t *count = &arguments->tracer.nr_netdevs;
+	unsigned int index = if_nametoindex(name);
+
+	for (size_t i = 0; i < *count; i++)
+		if (if_nametoindex(arguments->tracer.netdevs[i]) == index)
+			return;
+	if (!index || *count == MAX_WATCHES)
+		exit(fail(STATUS_USAGE, "cannot watch %s: %s", name,
+			  watch_problem(index ? -ENOSPC : -ENODEV)));
+	arguments->tracer.netdevs[(*count)++] = name;
+}
+
+static __u32 parse_count(const char *option, const char *arg, long least, long most)
+{
+	char *end;
+	long count = strtol(arg, &end, 10);
+
+	if (*end || count < least || count > most)
+		exit(fail(STATUS_USAGE, "%s takes a whole number from %ld to %ld, not '%s'", option,
+			  least, most, arg));
+	return count;
+}
+
+static void add_suppressions(json_object *patterns, const char *path)
+{
+	FILE *file = open_input(&path);
+
+	if (!file || suppressions_read(patterns, file, path))
+		exit(STATUS_USAGE);
+	if (file != stdin)
+		fclose(file);
+}
+
+static error_t parse(int key, char *arg, struct argp_state *state)
+{
+	struct trace_arguments *arguments = state->input;
+	struct tracer_options *tracer = &arguments->tracer;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &arguments->json;
+		state->child_inputs[1] = state->hook = new_array();
+		break;
+	case 'o':
+		arguments->path = arg;
+		break;
+	case OPTION_APPEND:
+		arguments->append = true;
+		break;
+	case OPTION_DURATION:
+		arguments->duration = parse_seconds("--duration", arg);
+		break;
+	case OPTION_ENFORCE:
+		tracer->engine.enforce = true;
+		break;
+	case OPTION_EVENTS:
+		tracer->engine.events = true;
+		break;
+	case OPTION_LEAKS:
+		arguments->leaks = true;
+		break;
+	case OPTION_MAX_OBJECTS:
+		tracer->engine.max_objects = parse_count("--max-objects", arg, 1, 1 << 26);
+		break;
+	case OPTION_METRICS:
+		arguments->metrics = arg;
+		break;
+	case OPTION_RING_SIZE:
+		tracer->engine.ring_kib = parse_count("--ring-size", arg, 16, 1 << 20);
+		break;
+	case OPTION_STUCK_AFTER:
+		tracer->stuck_after = parse_seconds("--stuck-after", arg);
+		break;
+	case OPTION_SUPPRESS:
+		add_suppressions(tracer->suppressions, arg);
+		break;
+	case OPTION_WATCH:
+		add_netdev(arguments, arg);
+		break;
+	case ARGP_KEY_ARGS:
+		arguments->command = &state->argv[state->next];
+		break;
+	case ARGP_KEY_SUCCESS:
+		tracer->debug = debug_data_new(state->hook);
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp argp = {
+	.options = options,
+	.parser = parse,
+	.args_doc = "[-- COMMAND...]",
+	.doc = "Follow the lifetimes of RDMA objects, and report stale accesses and stuck teardowns: until interrupted, for a time, or while COMMAND runs.",
+	.children = (const struct argp_child[]){ { .argp = &json_options },
+						 { .argp = &debug_options },
+						 {} },
+};
+
+void trace_parse(int argc, char **argv, struct trace_arguments *arguments)
+{
+	*arguments = (struct trace_arguments){ .tracer = { .stuck_after = 10 * NS_PER_SECOND,
+							   .suppressions = new_array() } };
+	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, arguments);
+	if (arguments->leaks && !arguments->command)
+		exit(fail(STATUS_USAGE,
+			  "--leaks needs a command: rdmalife trace --leaks -- COMMAND"));
+	if (arguments->append && !arguments->path)
+		exit(fail(STATUS_USAGE, "--append needs a file: name it with -o"));
+}

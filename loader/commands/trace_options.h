@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The command line of rdmalife trace. */
+#ifndef RDMALIFE_COMMANDS_TRACE_OPTIONS_H
+#define RDMALIFE_COMMANDS_TRACE_OPTIONS_H
+
+#include "attach/tracer.h"
+
+struct trace_arguments {
+	struct tracer_options tracer;
+	const char *path, *metrics;
+	char **command;
+	int64_t duration;
+	bool json, append, leaks;
+};
+
+/* Ends the program if it is wrong. */
+void trace_parse(int argc, char **argv, struct trace_arguments *arguments);
+
+#endif

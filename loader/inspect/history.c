@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+
+#include "attach/bulletin.h"
+#include "inspect/history.h"
+#include "inspect/tasks.h"
+#include "util/diag.h"
+
+static int compare_keys(const void *a, const void *b)
+{
+	__u64 left = ((const struct map_entry *)a)->key, right = ((const struct map_entry *)b)->key;
+
+	return (left > right) - (left < right);
+}
+
+static const struct shared *map_shared(__u32 id)
+{
+	int fd = bpf_map_get_fd_by_id(id);
+	void *shared;
+
+	if (fd < 0)
+		return NULL;
+	shared = mmap(NULL, sizeof(struct shared), PROT_READ, MAP_SHARED, fd, 0);
+	close(fd);
+	return shared == MAP_FAILED ? NULL : shared;
+}
+
+/* The descriptors keep the maps in being, should the tracer end. */
+static struct history *open_maps(struct memory *memory, int bulletin_fd)
+{
+	struct bulletin bulletin;
+	struct history *history;
+
+	if (!bulletin_read(bulletin_fd, &bulletin))
+		return NULL;
+	history = must(malloc(sizeof(*history)));
+	*history = (struct history){
+		.memory = memory,
+		.shared = map_shared(bulletin.shared_id),
+		.started = bulletin.started,
+		.fd = fcntl(bulletin_fd, F_DUPFD_CLOEXEC, 0),
+		.records_fd = bpf_map_get_fd_by_id(bulletin.records_id),
+		.tallies_fd = bpf_map_get_fd_by_id(bulletin.tallies_id),
+	};
+	if (history->shared && history->records_fd >= 0 && history->shared->phase == PHASE_TRACING)
+		return history;
+	history_free(history);
+	return NULL;
+}
+
+static struct history *read_tables(struct history *history)
+{
+	if (!history)
+		return NULL;
+	history->keys = memory_map_keys(history->memory, history->records_fd, &history->nr_keys);
+	qsort(history->keys, history->nr_keys, sizeof(*history->keys), compare_keys);
+	history->stacks = stacks_new(history->fd, sizeof(struct bulletin));
+	return history;
+}
+
+struct history *history_open(struct memory *memory, int bulletin_fd)
+{
+	return read_tables(open_maps(memory, bulletin_fd));
+}
+
+static bool knows_more(const struct history *one, const struct history *other, __u64 netdev)
+{
+	bool watches = history_watch(one, netdev) >= 0;
+
+	if (!one || !other)
+		return one;
+	return watches == (history_watch(other, netdev) >= 0) ? one->started < other->started :
+								watches;
+}
+
+struct history *history_find(struct memory *memory, __u64 netdev)
+{
+	struct entries files = open_files(BULLETIN_LINK);
+	struct history *best = NULL, *history;
+	char path[64];
+
+	for_each_entry(file, files) {
+		int fd;
+
+		snprintf(path, sizeof(path), "/proc/%llu/fd/%llu", file->index, file->value);
+		fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+		if (fd < 0)
+			continue;
+		history = open_maps(memory, fd);
+		close(fd);
+		if (knows_more(history, best, netdev)) {
+			history_free(best);
+			best = history;
+		} else {
+			history_free(history);
+		}
+	}
+	free(files.all);
+	return read_tables(best);
+}
+
+void history_free(struct history *history)
+{
+	if (!history)
+		return;
+	if (history->shared)
+		munmap((void *)history->shared, sizeof(*history->shared));
+	close(history->fd);
+	close(history->records_fd);
+	close(history->tallies_fd);
+	stacks_free(history->stacks);
+	free(history->keys);
+	free(history);
+}
+
+bool history_record_at(const struct history *history, size_t index, struct record *record)
+{
+	return memory_map_value(history->memory, &history->keys[index], record, sizeof(*record)) &&
+	       (__u32)record->state < STATE_FREED && record->generation;
+}
+
+bool history_record(const struct history *history, enum kind kind, __u64 address,
+		    struct record *record)
+{
+	struct map_entry wanted = { .key = RECORD_KEY(address, kind) }, *found = NULL;
+
+	if (history)
+		found = bsearch(&wanted, history->keys, history->nr_keys, sizeof(wanted),
+				compare_keys);
+	if (found && history_record_at(history, found - history->keys, record))
+		return true;
+	*record = (struct record){};
+	return false;
+}
+
+int history_watch(const struct history *history, __u64 netdev)
+{
+	for (int i = 0; history && i < MAX_WATCHES; i++)
+		if (history->shared->watches[i].active &&
+		    history->shared->watches[i].netdev == netdev)
+			return i;
+	return -1;
+}
+
+int64_t history_teardown(const struct history *history, enum kind kind, __u32 pid)
+{
+	for (int i = 0; history && i < MAX_TEARDOWNS; i++)
+		if (history->shared->teardowns[i].key == TEARDOWN_KEY(pid, kind))
+			return (int64_t)history->shared->teardowns[i].began;
+	return 0;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Telling the patched modules from the stock ones. */
+#ifndef RDMALIFE_MODULES_PATCHED_H
+#define RDMALIFE_MODULES_PATCHED_H
+
+#include "util/json.h"
+
+#define HOOK_MODULE "rdmalife_hooks"
+/* A patched module's version is this, the release, and "+name" for each patch. */
+#define PATCHED_PREFIX "rdmalife-"
+
+bool module_is_patched(const char *module);
+/* The hook module's limits and counts, or NULL if it is not loaded. */
+json_object *describe_hooks(void);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The two sets of module files, stock and patched, and putting one in the kernel. */
+#ifndef RDMALIFE_MODULES_SETS_H
+#define RDMALIFE_MODULES_SETS_H
+
+#include <stdbool.h>
+#include <libkmod.h>
+
+#define NR_MODULES 5
+
+/* In the order of loading. The first is the hook module, which has no stock twin. */
+extern const char *const module_names[NR_MODULES];
+
+struct module_set {
+	struct kmod_ctx *kmod;
+	struct kmod_module *files[NR_MODULES];
+};
+
+/* These two say what is missing and return an exit status. "directory" may be NULL. */
+int find_stock(struct module_set *set);
+int find_patched(struct module_set *set, const char *directory);
+void set_close(struct module_set *set);
+
+bool is_swapped(const char *module);
+bool module_loaded(const char *module);
+/* Returns a new string: a field of the file's modinfo, or "". */
+char *module_field(const struct kmod_module *file, const char *key);
+/* Loads what the file depends on, and then the file. Returns 0 or a negative errno. */
+int set_insert(const struct module_set *set, int index);
+int set_remove(const struct module_set *set, int index);
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Small files, as in /proc and /sys. */
+#ifndef RDMALIFE_UTIL_FILES_H
+#define RDMALIFE_UTIL_FILES_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/* Reads what fits and adds a NUL. Returns the length, or -1 with errno set and an empty text. */
+ssize_t read_file(char *text, size_t size, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+/* Returns a new string: the directory that this program was run from. */
+char *program_directory(void);
+
+#endif

@@ -1,0 +1,83 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Cases A, B and D are put back into the patched modules, and the gates stop them.
+. "$(dirname "$0")/lib.sh"
+. "$here/workloads.sh"
+
+# Each start_ function leaves $racer at, or on its way to, the release gate.
+start_a() {
+	pause smc
+	add_link "rxe$1" "dummy$1" "203.0.11$1.1" && wait_for is_paused smc || return
+	rdma link del "rxe$1" &
+	racer=$!
+}
+
+start_b() {
+	cm_race close-while-resolving $ADDRESS &
+	racer=$!
+}
+
+# acted ACTION KIND FUNCTION
+acted() {
+	check "the $2 is $1" wait_for query "findings | any(.action == \"$1\" and .object.kind == \"$2\" and
+		(.stacks.access | through(\"$3\")))" || comment "$work/text"
+}
+
+# released CASE MODULE KIND FUNCTION
+released() {
+	hooks wait_ms 600000
+	must "start_$1" 1
+	check "the teardown waits at the gate" wait_for stays_in $racer rdmalife_wait
+	resume "$2"
+	check "and ends after its user" wait $racer
+	acted delayed "$3" "$4"
+	check "nothing has been leaked" test "$(hooks leaked_objects)" = 0
+
+	hooks wait_ms 200
+	must "start_$1" 2
+	acted leaked "$3" "$4"
+	resume "$2"
+	check "the teardown has ended" wait $racer
+	must wait_for not is_paused "$2"
+}
+
+need rping cm_race
+need_fault patched-a patched-b patched-d
+need_rxe
+[[ $FAULT != patched-a ]] || need_module smc
+hooks quarantine 0
+trace_start --enforce --stuck-after 1000
+
+case $FAULT in
+patched-a) released a smc smc_ib_device smc_ib_port_event_work ;;
+patched-b) released b rdma_cm ucma_ctx ucma_resolve_addr ;;
+patched-d)
+	cm_race listen-while-binding 2>"$work/race" &
+	racer=$!
+	acted refused cm_id ucma_listen
+	check "the listen fails with ESTALE" wait_for grep 'rdma_listen: Stale file handle' "$work/race"
+	resume rdma_cm
+	wait $racer
+	;;
+esac
+check "the port can be bound again" cm_peers wildcard $ADDRESS 7200 1
+check "rping works" work_rping
+expect_quiet_kernel
+! has_kasan || verdicts "$FAULT enforced"
+
+if [[ $FAULT != patched-a ]]; then
+	trace_stop
+	expect "nothing got through" 'summary.complete and (findings | all(.action != "reported"))'
+	[[ $FAULT == patched-d ]] || expect "the summary has the leaked bytes" \
+		'summary.enforcement.hooks | .leaked_objects == 1 and .leaked_bytes > 0'
+	finish
+fi
+
+# The worker stays paused, since the device is now freed under it.
+expect "nothing got through" 'findings | all(.action != "reported")'
+hooks wait_ms 600000
+must start_a 3
+must wait_for blocked_in $racer rdmalife_wait
+kill -KILL "$tracer"
+check "killing the tracer opens the gate" wait_for has_ended $racer
+finish

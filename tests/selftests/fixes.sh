@@ -1,0 +1,43 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Each fix that is named as an argument must hold. With UNFIXED set, the modules are the stock code
+# with the same pauses, and the bug must show.
+. "$(dirname "$0")/lib.sh"
+. "$here/workloads.sh"
+. "$here/regressions.sh"
+
+gives() {
+	"${@:2}"
+	(($? == $1))
+}
+
+need rping cm_race smc_peers qp_fail
+need_fault pauses patched-pauses listen patched-listen
+need_stranger
+need_rxe
+need_module smc 8021q
+if [[ -z ${UNFIXED-} || $* =~ id-table|netdev-ref ]] || has_kasan; then
+	trace_start --stuck-after "$([[ -n ${UNFIXED-} && $1 == rxe-cq-notify ]] && echo 2 || echo 1000)"
+fi
+
+if [[ -z ${UNFIXED-} ]]; then
+	for fix in "$@"; do
+		check "$fix" "fixed_$fix"
+	done
+	trace_stop
+	# The listen is refused, but it is still its caller's bug.
+	[[ $1 == cma-listen ]] || expect_clean
+	expect_quiet_kernel
+	! has_kasan || verdicts "fixed $*"
+	finish
+fi
+
+check "without $1, the bug shows" gives 1 "fixed_$1"
+[[ $1 != rxe-netdev-ref ]] || check "and the tracer sees it" wait_for query \
+	'findings("use-after-free") | any(.object.kind == "net_device" and (.stacks.access | through("rxe_query_port")))'
+if has_kasan; then
+	[[ $1 =~ cq-notify|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
+	sleep 3
+	verdicts "stock $1"
+fi
+finish

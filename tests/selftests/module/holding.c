@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Things that are kept until "let-go", whatever happens to their device. */
+#include <linux/netdevice.h>
+#include <linux/xarray.h>
+
+#include "stranger.h"
+
+static DEFINE_XARRAY_ALLOC(ids);
+static struct net_device *netdev;
+static struct ib_device *device;
+static struct ib_cq *cq;
+
+static int keep(struct rdma_cm_id *id)
+{
+	u32 index;
+
+	return PTR_ERR_OR_ZERO(id) ?: xa_alloc(&ids, &index, id, xa_limit_32b, GFP_KERNEL);
+}
+
+static int leak_ids(const char *argument)
+{
+	unsigned int count = count_of(argument);
+	int err = 0;
+
+	while (count-- && !err)
+		err = keep(new_id(ignore_event));
+	return err;
+}
+
+/* The handler does nothing about DEVICE_REMOVAL. */
+static int ignore_removal(const char *argument)
+{
+	unsigned int count = count_of(argument);
+	int err = 0;
+
+	while (count-- && !err) {
+		struct rdma_cm_id *id = bound_id();
+
+		err = keep(id);
+		if (!err)
+			device = id->device;
+	}
+	return err;
+}
+
+/* On the device of those ids. */
+static int add_cq(const char *argument)
+{
+	struct ib_cq *new =
+		device ? ib_alloc_cq(device, NULL, 1, 0, IB_POLL_DIRECT) : ERR_PTR(-ENODEV);
+
+	if (!IS_ERR(new))
+		cq = new;
+	return PTR_ERR_OR_ZERO(new);
+}
+
+static noinline int look_and_forget(const char *name)
+{
+	netdev = dev_get_by_name(&init_net, name);
+	return netdev ? 0 : -ENODEV;
+}
+
+static noinline struct net_device *look(const char *name)
+{
+	return dev_get_by_name(&init_net, name);
+}
+
+static int look_and_put(const char *name)
+{
+	int i;
+
+	for (i = 0; i < 20; i++)
+		dev_put(look(name));
+	return 0;
+}
+
+static int let_go(const char *argument)
+{
+	struct rdma_cm_id *id;
+	unsigned long index;
+
+	if (cq)
+		ib_free_cq(cq);
+	xa_for_each(&ids, index, id)
+		rdma_destroy_id(id);
+	xa_destroy(&ids);
+	dev_put(netdev);
+	netdev = NULL;
+	device = NULL;
+	cq = NULL;
+	return 0;
+}
+
+const struct scenario holding_scenarios[] = {
+	{ "leak-ids", leak_ids },
+	{ "ignore-removal", ignore_removal },
+	{ "add-cq", add_cq },
+	{ "leak-netdev", look_and_forget },
+	{ "use-netdev", look_and_put },
+	{ "let-go", let_go },
+	{},
+};

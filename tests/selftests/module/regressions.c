@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Correct uses that meet the bugs which kmod/patches fixes. */
+#include <linux/delay.h>
+#include <linux/netdevice.h>
+#include <rdma/ib.h>
+#include <rdma/ib_cache.h>
+
+#include "stranger.h"
+
+static bool in_handler, cq_destroyed;
+
+/* A fixed destruction waits for it, so it must end by itself. */
+static void slow_handler(struct ib_cq *cq, void *context)
+{
+	u64 deadline = ktime_get_ns() + 5 * NSEC_PER_SEC;
+
+	WRITE_ONCE(in_handler, true);
+	while (!READ_ONCE(cq_destroyed) && ktime_get_ns() < deadline)
+		cpu_relax();
+	mdelay(200);
+	WRITE_ONCE(in_handler, false);
+}
+
+static struct verbs flushed;
+
+static void flush_a_send(struct work_struct *work)
+{
+	struct ib_rdma_wr request = { .wr = { .opcode = IB_WR_RDMA_WRITE,
+					      .send_flags = IB_SEND_SIGNALED } };
+
+	ib_post_send(flushed.qp, &request.wr, NULL);
+}
+
+/* Run it on CPU 1. Fails with -EBUSY if the CQ's destruction returns before its handler. */
+static int destroy_cq_under_handler(const char *argument)
+{
+	static DECLARE_WORK(work, flush_a_send);
+	struct ib_qp_attr attr = { .qp_state = IB_QPS_ERR };
+	int err = verbs_new(&flushed, slow_handler), tries;
+
+	if (err)
+		return err;
+	WRITE_ONCE(cq_destroyed, false);
+	ib_modify_qp(flushed.qp, &attr, IB_QP_STATE);
+	ib_req_notify_cq(flushed.cq, IB_CQ_NEXT_COMP);
+	msleep(100);
+	schedule_work_on(0, &work);
+	for (tries = 0; tries < 3000 && !READ_ONCE(in_handler); tries++)
+		mdelay(10);
+	err = READ_ONCE(in_handler) ? 0 : -ETIMEDOUT;
+	ib_destroy_qp(flushed.qp);
+	ib_destroy_cq(flushed.cq);
+	if (READ_ONCE(in_handler))
+		err = -EBUSY;
+	WRITE_ONCE(cq_destroyed, true);
+	flush_work(&work);
+	flushed.qp = NULL;
+	flushed.cq = NULL;
+	verbs_free(&flushed);
+	return err;
+}
+
+static DECLARE_COMPLETION(event_came);
+
+static int note_event(struct rdma_cm_id *id, struct rdma_cm_event *event)
+{
+	complete(&event_came);
+	return 0;
+}
+
+static int resolve_native(struct rdma_cm_id *id, struct rdma_cm_id *local)
+{
+	struct sockaddr_in6 absent = { .sin6_family = AF_INET6,
+				       .sin6_addr.s6_addr = { 0xfe, 0x80, [15] = 1 } };
+	struct sockaddr_ib native = { .sib_family = AF_IB, .sib_pkey = htons(0xffff) };
+	int err = rdma_query_gid(local->device, 1, 0, (union ib_gid *)&native.sib_addr);
+
+	/* It fails, but leaves the id with the netdev that a RoCE route needs. */
+	absent.sin6_scope_id = local->route.addr.dev_addr.bound_dev_if;
+	rdma_bind_addr(id, (struct sockaddr *)&absent);
+	return err									   ?:
+		       rdma_resolve_addr(id, NULL, (struct sockaddr *)&native, TIMEOUT_MS) ?:
+		       wait_for_completion_killable(&event_came)			   ?:
+		       rdma_resolve_route(id, TIMEOUT_MS)				   ?:
+		       wait_for_completion_killable(&event_came);
+}
+
+static int route_to_gid(const char *argument)
+{
+	struct rdma_cm_id *local = bound_id(), *id = IS_ERR(local) ? local : new_id(note_event);
+	int err = PTR_ERR_OR_ZERO(id) ?: resolve_native(id, local);
+
+	if (!IS_ERR(id))
+		rdma_destroy_id(id);
+	if (!IS_ERR(local))
+		rdma_destroy_id(local);
+	return err;
+}
+
+static int drop_when_routed(struct rdma_cm_id *id, struct rdma_cm_event *event)
+{
+	complete(&event_came);
+	return event->event != RDMA_CM_EVENT_ADDR_RESOLVED;
+}
+
+static int route_and_drop(const char *argument)
+{
+	struct rdma_cm_id *id = new_id(drop_when_routed);
+
+	return PTR_ERR_OR_ZERO(id)				 ?:
+		       resolve(id)				 ?:
+		       wait_for_completion_killable(&event_came) ?:
+		       rdma_resolve_route(id, TIMEOUT_MS)	 ?:
+		       wait_for_completion_killable(&event_came);
+}
+
+const struct scenario regression_scenarios[] = {
+	{ "destroy-cq-under-handler", destroy_cq_under_handler },
+	{ "route-to-gid", route_to_gid },
+	{ "route-and-drop", route_and_drop },
+	{},
+};

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* QPs and CQs. */
+#include "stranger.h"
+
+int verbs_new(struct verbs *verbs, ib_comp_handler handler)
+{
+	struct ib_qp_init_attr qp = { .cap = { 4, 4, 1, 1 }, .qp_type = IB_QPT_RC };
+	struct ib_cq_init_attr cq = { .cqe = 8 };
+	void *part;
+
+	*verbs = (struct verbs){};
+	part = bound_id();
+	if (IS_ERR(part))
+		goto fail;
+	verbs->id = part;
+	part = ib_alloc_pd(verbs->id->device, 0);
+	if (IS_ERR(part))
+		goto fail;
+	verbs->pd = part;
+	part = ib_create_cq(verbs->id->device, handler, NULL, NULL, &cq);
+	if (IS_ERR(part))
+		goto fail;
+	verbs->cq = qp.send_cq = qp.recv_cq = part;
+	part = ib_create_qp(verbs->pd, &qp);
+	if (IS_ERR(part))
+		goto fail;
+	verbs->qp = part;
+	return 0;
+
+fail:
+	verbs_free(verbs);
+	return PTR_ERR(part);
+}
+
+void verbs_free(struct verbs *verbs)
+{
+	if (verbs->qp)
+		ib_destroy_qp(verbs->qp);
+	if (verbs->cq)
+		ib_destroy_cq(verbs->cq);
+	if (verbs->pd)
+		ib_dealloc_pd(verbs->pd);
+	if (verbs->id)
+		rdma_destroy_id(verbs->id);
+}
+
+/* Legal: the QP still needs the CQ, so it stays. */
+static int destroy_busy_cq(const char *argument)
+{
+	struct verbs verbs;
+	int err = verbs_new(&verbs, NULL);
+
+	if (err)
+		return err;
+	err = ib_destroy_cq_user(verbs.cq, NULL);
+	rdma_set_cq_moderation(verbs.cq, 0, 0);
+	verbs_free(&verbs);
+	return err == -EBUSY ? 0 : -EIO;
+}
+
+/* Each call comes straight after its free, while the rest is still there. */
+static int stale_verbs(const char *argument)
+{
+	struct ib_qp_init_attr init;
+	struct ib_qp_attr attr;
+	struct verbs verbs;
+	int err = verbs_new(&verbs, NULL);
+
+	if (err)
+		return err;
+	ib_destroy_qp(verbs.qp);
+	ib_query_qp(verbs.qp, &attr, IB_QP_STATE, &init);
+	ib_destroy_cq(verbs.cq);
+	rdma_set_cq_moderation(verbs.cq, 0, 0);
+	verbs.qp = NULL;
+	verbs.cq = NULL;
+	verbs_free(&verbs);
+	return 0;
+}
+
+const struct scenario verbs_scenarios[] = {
+	{ "destroy-busy-cq", destroy_busy_cq },
+	{ "stale-verbs", stale_verbs },
+	{},
+};

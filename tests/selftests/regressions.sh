@@ -1,0 +1,131 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# For each patch NAME, fixed_NAME succeeds if the kernel behaves, and returns 1 on seeing the bug.
+# Any other status is a failure of the test itself.
+
+# ends_or PID COMMAND...: waits for either, and succeeds if the process has not ended.
+ends_or() {
+	wait_for eval "has_ended $1 || ${*:2}" || return 2
+	! has_ended "$1"
+}
+
+# The bug has been seen. Its stale access is let happen only where KASAN stands ready.
+seen() {
+	! has_kasan || "$@"
+	return 1
+}
+
+# removal_waits NETDEV RESUME...
+removal_waits() {
+	local remover
+
+	ip link del "$1" &
+	remover=$!
+	ends_or $remover "dmesg | grep 'waiting for $1 to become free'" || return
+	"${@:2}"
+	wait $remover || return 2
+}
+
+# smc_ends ADDRESS
+smc_ends() {
+	local peers
+
+	smc_peers exchange "$1" 7108 &
+	peers=$!
+	! ends_or $peers stays_in $peers smc_wr_drain_cq || return 1
+	wait $peers || return 2
+}
+
+fixed_rxe-cq-notify() {
+	smc_set_up || return 2
+	smc_ends "$SMC_ADDRESS" || return
+	smc_exchange && smc_tear_down || return 2
+	# Here the handshake fails, and the connection must fall back.
+	smc_peers set-up dummy0 rxe0 && smc_ends "$ADDRESS" && rdma link del rxe0 && smc_peers tear-down &&
+		rdma link add rxe0 type rxe netdev dummy0 || return 2
+}
+
+# smc's worker would hold the removal up.
+fixed_rxe-netdev-ref() {
+	modprobe -r smc && add_link rxe1 dummy1 203.0.113.1 && sleep 1 && pause rdma_rxe &&
+		ip link set dummy1 down && wait_for is_paused rdma_rxe || return 2
+	removal_waits dummy1 resume rdma_rxe || {
+		resume rdma_rxe
+		return 1
+	}
+}
+
+fixed_rxe-cq-tasklet() {
+	local result
+
+	result=$(taskset -c 1 bash -c 'echo destroy-cq-under-handler >/proc/stranger' 2>&1) && return
+	echo "$result"
+	[[ $result == *busy* ]] || return 2
+	return 1
+}
+
+send_pause() {
+	echo "$1" >/sys/module/rdma_rxe/parameters/send_pause
+}
+
+fixed_rxe-skb-netdev() {
+	local address=203.0.113.129 status=0
+
+	ip link add link dummy0 name vlan5 up type vlan id 5 && ip address add $address/25 dev vlan5 &&
+		wait_for grep -qx vlan5 /sys/class/infiniband/rxe0/ports/1/gid_attrs/ndevs/{2,3,4} &&
+		serve 7109 rping -s -a $address -p 7109 && send_pause 1 || return 2
+	rping -c -a $address -p 7109 &
+	wait_for grep -q Y /sys/module/rdma_rxe/parameters/send_paused || return 2
+	removal_waits vlan5 send_pause 0 || seen send_pause 0 || status=1
+	pkill -KILL rping
+	return $status
+}
+
+fixed_rxe-qp-timers() {
+	qp_fail || return 2
+	kernel_is_quiet
+}
+
+# The second route walks the table.
+fixed_cma-id-table() {
+	stranger route-to-gid || return 2
+	! has_kasan || stranger route-to-gid
+	! patience=3 wait_for query 'findings | any(.still_linked)' >/dev/null
+}
+
+fixed_cma-route-handoff() {
+	local caller
+
+	pause rdma_cm
+	stranger route-and-drop &
+	caller=$!
+	wait_for is_paused rdma_cm && wait_for eval '! rdma resource show cm_id | grep stranger' &&
+		sleep 1 && resume rdma_cm || return 2
+	wait $caller
+	kernel_is_quiet
+}
+
+fixed_cma-listen() {
+	cm_race listen-while-binding 2>"$work/race" &
+	wait_for eval "grep 'rdma_listen: Invalid argument' $work/race || ! kernel_is_quiet" || return 2
+	resume rdma_cm
+	kernel_is_quiet
+}
+
+fixed_smc-handshake() {
+	local remover
+
+	smc_set_up && pause smc || return 2
+	smc_peers exchange "$SMC_ADDRESS" 7110 &
+	wait_for is_paused smc || return 2
+	rdma link del rxe_smc &
+	remover=$!
+	ends_or $remover stays_in $remover smc_ib_remove_dev || seen resume smc || return
+	resume smc
+	wait $remover && smc_peers tear-down || return 2
+}
+
+fixed_smc-fasync() {
+	smc_peers sigio "$SMC_ADDRESS" 7111 || return 2
+	! dmesg | grep 'fasync list not empty'
+}

@@ -1,0 +1,88 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Seeded random but legal work, on two lanes at once. The arguments are options for the tracer.
+# SOAK_SECONDS and SOAK_SEED say how long and which.
+. "$(dirname "$0")/lib.sh"
+. "$here/workloads.sh"
+
+seconds=${SOAK_SECONDS:-40} seed=${SOAK_SEED:-1}
+ROUNDS=$((seconds < 300 ? 2 : 10))
+
+work_reload() {
+	local loads
+
+	loads=$(grep -c 'module smc was loaded' "$work/text")
+	wait_for rmmod smc && modprobe smc &&
+		wait_for eval "((\$(grep -c 'module smc was loaded' $work/text) > $loads))"
+}
+
+work_smc_if_it_can() {
+	[[ -n $(smc_obstacle) ]] || work_smc
+}
+
+work_some_churn() {
+	work_churn $((RANDOM % 500))
+}
+
+# lane SEED DEADLINE WORKLOAD...
+lane() {
+	local choices=("${@:3}") choice
+
+	RANDOM=$1
+	while ((SECONDS < $2)); do
+		choice=${choices[RANDOM % ${#choices[@]}]}
+		echo "$choice" >>"$work/done"
+		"work_$choice" &>"$work/lane$1" || ! cat <(echo "$choice failed:") "$work/lane$1" || return
+	done
+}
+
+# librdmacm opens every device, which would hold up the removal of another lane's.
+round() {
+	local lanes=() lane half=$((seconds / ROUNDS / 2))
+
+	lane "${seed}${1}1" $((SECONDS + half)) rping wildcard killed some_churn &
+	lanes+=($!)
+	lane "${seed}${1}2" $((SECONDS + half)) rejected ucmatose blocked nvme &
+	lanes+=($!)
+	for lane in "${lanes[@]}"; do
+		wait "$lane" || return
+	done
+	lane "${seed}${1}3" $((SECONDS + half)) blocked &
+	lanes=($!)
+	lane "${seed}${1}4" $((SECONDS + half)) links namespaces reload smc_if_it_can && wait "${lanes[0]}"
+}
+
+checkpoint() {
+	nvme_connect >/dev/null && wait_for ids_agree && nvme_disconnect
+}
+
+# In KiB. Tombstones are left out, as they have their own bound.
+footprint() {
+	local live
+
+	live=$(rdmalife ls --json | wc -l)
+	echo $(($(awk '/^RssAnon/ { print $2 }' "/proc/$tracer/status") + live / 2))
+}
+
+need bpftool
+need_workloads
+need_module smc
+trace_start --stuck-after 120 "$@"
+echo "# seed $seed, $seconds s"
+for ((round = 1; round <= ROUNDS; round++)); do
+	check "round $round" round $round || finish
+	check "checkpoint $round: the ids equal rdma resource's" checkpoint || ids_agree | comment
+	sizes[round]=$(footprint)
+done
+records=$(bpftool -j map dump name records | jq length)
+trace_stop
+
+sort "$work/done" | uniq -c | xargs echo '# ran:'
+echo "# KiB after each round: ${sizes[*]}; $records records"
+expect_clean
+expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
+expect "no id is left" 'summary.live | .cm_id == 0 and .ucma_ctx == 0'
+check "the table is within its bound" test "$records" -lt 16500
+((ROUNDS < 4)) || check "memory has not grown since half time" test $((sizes[ROUNDS] - sizes[ROUNDS / 2])) -lt 512
+expect_quiet_kernel
+finish
