@@ -6,6 +6,7 @@
 /* clang-format off */
 #define FIXES(X)										\
 	X("rxe-cq-notify",	"SMC-R over rxe hangs, and 'rdma link del' with it")		\
+	X("rxe-qp-state",	"SMC-R over rxe always falls back to TCP")			\
 	X("rxe-netdev-ref",	"a port query reads a freed netdev (CVE-2024-57795)")		\
 	X("rxe-cq-tasklet",	"a CQ is freed under its completion tasklet")			\
 	X("rxe-skb-netdev",	"a packet that is being built points to a freed VLAN")		\

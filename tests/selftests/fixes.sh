@@ -36,7 +36,7 @@ check "without $1, the bug shows" gives 1 "fixed_$1"
 [[ $1 != rxe-netdev-ref ]] || check "and the tracer sees it" wait_for query \
 	'findings("use-after-free") | any(.object.kind == "net_device" and (.stacks.access | through("rxe_query_port")))'
 if has_kasan; then
-	[[ $1 =~ cq-notify|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
+	[[ $1 =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
 	sleep 3
 	verdicts "stock $1"
 fi

@@ -55,13 +55,22 @@ fixed_rxe-netdev-ref() {
 	}
 }
 
-fixed_rxe-cq-tasklet() {
+# scenario_holds ERROR SCENARIO: the bug shows as that error.
+scenario_holds() {
 	local result
 
-	result=$(taskset -c 1 bash -c 'echo destroy-cq-under-handler >/proc/stranger' 2>&1) && return
+	result=$(taskset -c $(($(nproc) - 1)) bash -c "echo $2 >/proc/stranger" 2>&1) && return
 	echo "$result"
-	[[ $result == *busy* ]] || return 2
+	[[ $result == *"$1"* ]] || return 2
 	return 1
+}
+
+fixed_rxe-qp-state() {
+	scenario_holds 'Bad message' query-qp-state
+}
+
+fixed_rxe-cq-tasklet() {
+	scenario_holds busy destroy-cq-under-handler
 }
 
 send_pause() {

@@ -9,15 +9,42 @@
 
 static bool in_handler, cq_destroyed;
 
+static bool spin_until(const bool *flag, u64 seconds)
+{
+	u64 deadline = ktime_get_ns() + seconds * NSEC_PER_SEC;
+
+	while (!READ_ONCE(*flag) && ktime_get_ns() < deadline)
+		cpu_relax();
+	return READ_ONCE(*flag);
+}
+
+static int to_init(struct ib_qp *qp)
+{
+	struct ib_qp_attr attr = { .qp_state = IB_QPS_INIT, .port_num = 1 };
+
+	return ib_modify_qp(qp, &attr, IB_QP_STATE | IB_QP_PKEY_INDEX | IB_QP_PORT | IB_QP_ACCESS_FLAGS);
+}
+
+/* Fails with -EBADMSG if the answer is wrong. */
+static int query_qp_state(const char *argument)
+{
+	struct ib_qp_init_attr init;
+	struct ib_qp_attr attr;
+	struct verbs verbs;
+	int err = verbs_new(&verbs, NULL);
+
+	if (err)
+		return err;
+	err = to_init(verbs.qp) ?: ib_query_qp(verbs.qp, &attr, IB_QP_CUR_STATE, &init);
+	verbs_free(&verbs);
+	return err ?: attr.cur_qp_state == IB_QPS_INIT ? 0 : -EBADMSG;
+}
+
 /* A fixed destruction waits for it, so it must end by itself. */
 static void slow_handler(struct ib_cq *cq, void *context)
 {
-	u64 deadline = ktime_get_ns() + 5 * NSEC_PER_SEC;
-
 	WRITE_ONCE(in_handler, true);
-	while (!READ_ONCE(cq_destroyed) && ktime_get_ns() < deadline)
-		cpu_relax();
-	mdelay(200);
+	spin_until(&cq_destroyed, 5);
 	WRITE_ONCE(in_handler, false);
 }
 
@@ -36,18 +63,17 @@ static int destroy_cq_under_handler(const char *argument)
 {
 	static DECLARE_WORK(work, flush_a_send);
 	struct ib_qp_attr attr = { .qp_state = IB_QPS_ERR };
-	int err = verbs_new(&flushed, slow_handler), tries;
+	int err = verbs_new(&flushed, slow_handler);
 
 	if (err)
 		return err;
 	WRITE_ONCE(cq_destroyed, false);
+	to_init(flushed.qp);
 	ib_modify_qp(flushed.qp, &attr, IB_QP_STATE);
 	ib_req_notify_cq(flushed.cq, IB_CQ_NEXT_COMP);
 	msleep(100);
 	schedule_work_on(0, &work);
-	for (tries = 0; tries < 3000 && !READ_ONCE(in_handler); tries++)
-		mdelay(10);
-	err = READ_ONCE(in_handler) ? 0 : -ETIMEDOUT;
+	err = spin_until(&in_handler, 15) ? 0 : -ETIMEDOUT;
 	ib_destroy_qp(flushed.qp);
 	ib_destroy_cq(flushed.cq);
 	if (READ_ONCE(in_handler))
@@ -116,6 +142,7 @@ static int route_and_drop(const char *argument)
 
 const struct scenario regression_scenarios[] = {
 	{ "destroy-cq-under-handler", destroy_cq_under_handler },
+	{ "query-qp-state", query_qp_state },
 	{ "route-to-gid", route_to_gid },
 	{ "route-and-drop", route_and_drop },
 	{},
