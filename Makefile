@@ -27,7 +27,7 @@ say := @printf '  %-6s %s\n'
 MAKEFLAGS += --no-print-directory
 endif
 
-.PHONY: all kmod demo test clean
+.PHONY: all kmod demo test test-kasan bench soak clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -72,6 +72,22 @@ test:
 	$(Q)scripts/deps test
 	$(Q)$(MAKE) -j$(JOBS) all test-programs lint
 	$(Q)tests/run
+
+test-kasan:
+	$(Q)scripts/deps kasan
+	$(Q)$(MAKE) -j$(JOBS) all workloads
+	$(Q)tests/kasan/run
+
+bench:
+	$(Q)scripts/deps bench
+	$(Q)$(MAKE) -j$(JOBS) all workloads
+	$(Q)scripts/bench
+
+soak:
+	$(Q)scripts/deps test
+	$(Q)$(MAKE) -j$(JOBS) all workloads
+	$(Q)GUEST_TIMEOUT=3600 tests/run -p tests/soak-plan
+	$(Q)grep -H '^# ' build/logs/soak-long*[^e] | sed 's|^build/logs/||'
 
 clean:
 	rm -rf build

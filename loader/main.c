@@ -15,6 +15,7 @@ static const struct command {
 	{ "ls", command_ls, "List the live objects" },
 	{ "holders", command_holders, "Show what keeps a device from going away" },
 	{ "report", command_report, "Print a saved trace" },
+	{ "explain", command_explain, "Say what a crash or hang in a kernel log is about" },
 	{ "doctor", command_doctor, "Show what this kernel allows" },
 	{ "modules", command_modules, "Swap the patched modules in and out" },
 };

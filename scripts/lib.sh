@@ -34,6 +34,10 @@ as_root() {
 	fi
 }
 
+has_kvm() {
+	[[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo
+}
+
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
 	local output

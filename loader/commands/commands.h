@@ -24,6 +24,14 @@ extern const struct argp_child common_options[];
 /* --debug-dir, whose input is a JSON array. */
 extern const struct argp debug_options;
 
+struct operand {
+	const char *text; /* required, unless it has a default */
+	bool json;
+};
+
+/* The parser of a command that has one operand and common_options. */
+error_t parse_operand(int key, char *arg, struct argp_state *state);
+
 /* Opens a file, or standard input for "-", and then sets "name" to that. Says why if it cannot. */
 FILE *open_input(const char **name);
 /* Says why if kernel memory cannot be read, and returns an exit status. */

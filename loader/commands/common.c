@@ -48,6 +48,21 @@ const struct argp json_options = { .options = options, .parser = parse };
 const struct argp debug_options = { .options = debug_option, .parser = parse };
 const struct argp_child common_options[] = { { .argp = &json_options }, {} };
 
+error_t parse_operand(int key, char *arg, struct argp_state *state)
+{
+	struct operand *operand = state->input;
+
+	if (key == ARGP_KEY_INIT)
+		state->child_inputs[0] = &operand->json;
+	else if (key == ARGP_KEY_NO_ARGS && !operand->text)
+		argp_usage(state);
+	else if (key == ARGP_KEY_ARG && !state->arg_num)
+		operand->text = arg;
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
 FILE *open_input(const char **name)
 {
 	FILE *file;

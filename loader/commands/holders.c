@@ -10,34 +10,14 @@
 #include "inspect/netdevs.h"
 #include "util/diag.h"
 
-struct arguments {
-	const char *name;
-	bool json;
-};
-
 struct search {
-	struct arguments arguments;
+	struct operand device;
 	struct memory *memory;
 	int answers, status;
 };
 
-static error_t parse(int key, char *arg, struct argp_state *state)
-{
-	struct arguments *arguments = state->input;
-
-	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = &arguments->json;
-	else if (key == ARGP_KEY_NO_ARGS)
-		argp_error(state, "name an RDMA device or a netdev");
-	else if (key == ARGP_KEY_ARG && !state->arg_num)
-		arguments->name = arg;
-	else
-		return ARGP_ERR_UNKNOWN;
-	return 0;
-}
-
 static const struct argp argp = {
-	.parser = parse,
+	.parser = parse_operand,
 	.args_doc = "DEVICE",
 	.doc = "Show what keeps an RDMA device or a netdev from going away. It works while the removal hangs.",
 	.children = common_options,
@@ -49,9 +29,9 @@ static void answer(struct search *search, enum kind kind, __u64 address, __u32 p
 	json_object *record =
 		holders_of(&(struct sources){ search->memory, history }, kind, address, pid);
 
-	if (search->answers++ && !search->arguments.json)
+	if (search->answers++ && !search->device.json)
 		putchar('\n');
-	show(record, search->arguments.json, text_render_holders);
+	show(record, search->device.json, text_render_holders);
 	if (!get_bool(record, "complete"))
 		search->status = STATUS_INCOMPLETE;
 	json_object_put(record);
@@ -69,7 +49,7 @@ static void search_netdevs(struct search *search)
 	for (int anywhere = 0; anywhere < 2 && !(anywhere && search->answers); anywhere++)
 		for_each_entry(netdev, netdevs)
 			if (field_text_is(search->memory, netdev->value, "vmlinux:net_device.name",
-					  search->arguments.name) &&
+					  search->device.text) &&
 			    (anywhere || netdev->index ||
 			     netdev_netns(search->memory, netdev->value) == own.st_ino))
 				answer(search, KIND_NET_DEVICE, netdev->value, netdev->index);
@@ -83,11 +63,11 @@ static int not_found(struct search *search)
 
 	if (length_of(gaps))
 		status = fail(STATUS_INCOMPLETE, "cannot find %s: could not read %s",
-			      search->arguments.name, json_object_get_string(item_at(gaps, 0)));
+			      search->device.text, json_object_get_string(item_at(gaps, 0)));
 	else
 		status = fail(STATUS_USAGE,
 			      "there is no RDMA device or netdev '%s'; 'rdmalife ls' lists them",
-			      search->arguments.name);
+			      search->device.text);
 	json_object_put(gaps);
 	return status;
 }
@@ -97,14 +77,14 @@ int command_holders(int argc, char **argv)
 	struct search search = {};
 	struct entries devices;
 
-	argp_parse(&argp, argc, argv, 0, NULL, &search.arguments);
+	argp_parse(&argp, argc, argv, 0, NULL, &search.device);
 	search.status = open_memory(&search.memory);
 	if (search.status)
 		return search.status;
 	devices = all_devices(search.memory);
 	for_each_entry(device, devices)
 		if (field_text_is(search.memory, device->value, "ib_core:ib_device.name",
-				  search.arguments.name))
+				  search.device.text))
 			answer(&search, KIND_IB_DEVICE, device->value, 0);
 	free(devices.all);
 	search_netdevs(&search);

@@ -46,5 +46,5 @@ expect "it names the worker, the allocation and the free" 'findings[0] |
 	(.stacks.alloc | through("smc_ib_add_dev")) and (.stacks.free | through("smc_ib_remove_dev"))'
 expect "it says what --enforce would have done" 'findings[0].would_be == "delayed"'
 check "the source lines are those of the calls" lines_are_right
-let_it_happen "$FAULT" smc
+let_it_happen "case a" smc
 finish

@@ -28,5 +28,5 @@ expect "free-while-in-use on the cm_id" 'findings[0] |
 	(.stacks.alloc | through("ucma_create_id")) and
 	(.stacks.free | through("rdma_destroy_id") and through("ucma_close"))'
 expect "and on its ucma_ctx" 'findings("free-while-in-use") | any(.object.kind == "ucma_ctx")'
-let_it_happen "$FAULT" rdma_cm
+let_it_happen "case b" rdma_cm
 finish

@@ -18,5 +18,5 @@ expect "null-object on the net_device, under addr_resolve" 'findings | length ==
 	.at.function == "rdma_copy_src_l2_addr" and
 	(.stacks.access | through("addr_resolve") and through("rdma_resolve_addr")))'
 check "the kernel did fault" wait_for not kernel_is_quiet
-let_it_happen "$FAULT"
+let_it_happen "case c"
 finish

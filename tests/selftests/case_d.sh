@@ -27,5 +27,5 @@ expect "use-before-init on the cm_id, in rdma_listen" 'findings | length == 1 an
 	(.stacks.access | through("ucma_listen")) and
 	(.history | through("rdma_bind_addr") and (map(.pid) | unique | length == 2)))'
 check "the kernel did fault" wait_for not kernel_is_quiet
-let_it_happen "$FAULT"
+let_it_happen "case d"
 finish

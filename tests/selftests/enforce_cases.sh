@@ -63,7 +63,7 @@ esac
 check "the port can be bound again" cm_peers wildcard $ADDRESS 7200 1
 check "rping works" work_rping
 expect_quiet_kernel
-! has_kasan || verdicts "$FAULT enforced"
+! has_kasan || verdicts "case ${FAULT: -1}, enforced"
 
 if [[ $FAULT != patched-a ]]; then
 	trace_stop

@@ -28,7 +28,7 @@ if [[ -z ${UNFIXED-} ]]; then
 	# The listen is refused, but it is still its caller's bug.
 	[[ $1 == cma-listen ]] || expect_clean
 	expect_quiet_kernel
-	! has_kasan || verdicts "fixed $*"
+	! has_kasan || verdicts "patched, $([[ $# == 1 ]] && echo "$1" || echo "the other fixes")"
 	finish
 fi
 
@@ -38,6 +38,6 @@ check "without $1, the bug shows" gives 1 "fixed_$1"
 if has_kasan; then
 	[[ $1 =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
 	sleep 3
-	verdicts "stock $1"
+	verdicts "without $1"
 fi
 finish

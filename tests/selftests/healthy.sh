@@ -21,8 +21,9 @@ trace_stop
 expect_clean
 expect "every probe was attached" '.[0].probes | all(.state == "attached")'
 expect "objects of every kind were seen" \
-	'summary.created | .cm_id > 20000 and .ucma_ctx > 20000 and all(del(.smc_link_group)[]; . >= 3)'
+	"summary.created | .cm_id > $CHURN and .ucma_ctx > $CHURN and all(del(.smc_link_group)[]; . >= 3)"
 [[ -n $(smc_obstacle) ]] || expect "and link groups" 'summary.created.smc_link_group >= 2'
 expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
 expect_quiet_kernel
+! has_kasan || verdicts "patched, healthy workloads on ${PROVIDER:-rxe}"
 finish

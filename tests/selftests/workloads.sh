@@ -3,6 +3,7 @@
 # Healthy workloads. Each has its own port, so that they can run side by side.
 
 WORKLOADS=(rping ucmatose cmtime write_bw nvme wildcard rejected killed blocked churn links namespaces smc)
+CHURN=${CHURN:-20000}
 TARGET=/sys/kernel/config/nvmet
 NQN=nqn.2014-08.org.example:rdmalife
 
@@ -153,7 +154,7 @@ work_blocked() {
 }
 
 work_churn() {
-	cm_churn "$ADDRESS" "${1:-20000}"
+	cm_churn "$ADDRESS" "${1:-$CHURN}"
 }
 
 work_links() {

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a kernel log shows of one report. An empty name is one that it does not show. */
+#ifndef RDMALIFE_LOGS_REPORT_H
+#define RDMALIFE_LOGS_REPORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MAX_LOG_FRAMES 64
+#define MAX_NAME 64
+#define MAX_TRACKED 4
+
+enum fault {
+	FAULT_UNKNOWN,
+	FAULT_FREED,
+	FAULT_FREED_TWICE,
+	FAULT_NULL,
+	FAULT_BOUNDS,
+	FAULT_LIST_POISON,
+	FAULT_HANG,
+	FAULT_OVERFLOW,
+};
+
+struct log_frame {
+	char function[MAX_NAME]; /* without the compiler's suffixes */
+	bool inlined;
+	bool rdma; /* its module or source file is of the RDMA stack */
+};
+
+struct log_stack {
+	struct log_frame frames[MAX_LOG_FRAMES];
+	unsigned int count;
+};
+
+struct log_report {
+	const char *kind;
+	enum fault fault;
+	uint64_t position; /* only for ordering */
+	struct log_stack access, alloc, free;
+	/* The function that the header or the instruction pointer names. */
+	struct log_stack place;
+	struct log_stack tracked[MAX_TRACKED];
+	unsigned int nr_tracked;
+	char worker[MAX_NAME], device[MAX_NAME];
+	/* From a report of rdmalife's. */
+	char rule[MAX_NAME], object[MAX_NAME];
+	long usage_count;
+	bool has_count, wild_jump, fallout, too_deep;
+};
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The second stage: from lines to reports. Each task of each host has its own reader. */
+#ifndef RDMALIFE_LOGS_SCAN_H
+#define RDMALIFE_LOGS_SCAN_H
+
+#include "logs/order.h"
+#include "logs/reader.h"
+
+#define MAX_READERS 128
+
+struct scanner;
+
+struct scanner *scanner_new(report_fn take, void *context);
+/* A line_fn. */
+void scanner_take(void *scanner, const struct log_line *line);
+/* Ends the open reports, and frees the scanner. */
+void scanner_finish(struct scanner *scanner);
+
+#endif

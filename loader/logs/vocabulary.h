@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the names of functions, modules and files say. */
+#ifndef RDMALIFE_LOGS_VOCABULARY_H
+#define RDMALIFE_LOGS_VOCABULARY_H
+
+#include <stdbool.h>
+
+/* Whether the name is in a list that has spaces between. An entry that ends in * is a prefix. */
+bool is_listed(const char *list, const char *name);
+
+bool is_rdma_module(const char *module);
+bool is_rdma_source(const char *path);
+bool is_rdma_function(const char *function);
+/* A detector, allocator, lock or wait, which is never to blame. */
+bool is_plumbing(const char *function);
+bool is_sleep(const char *function);
+/* Frames further out belong to a task that was only interrupted. */
+bool is_interrupt_entry(const char *function);
+/* These give a kind of object, or NULL. */
+const char *object_made_in(const char *function);
+const char *object_torn_down_in(const char *function);
+
+#endif
