@@ -16,7 +16,8 @@ static __always_inline __u64 name_of(const struct hit *hit)
 
 static __always_inline __u64 code_of(const struct hit *hit)
 {
-	return (__u64)READ(hit->address, rdma_cm_id, event_handler);
+	return hit->role == ROLE_CREATE ? ARG(1) :
+					  (__u64)READ(hit->address, rdma_cm_id, event_handler);
 }
 
 static __always_inline bool still_referenced(const struct hit *hit)
@@ -27,7 +28,7 @@ static __always_inline bool still_referenced(const struct hit *hit)
 /* A listener's children are made by a worker, but belong to whoever listens. */
 static __always_inline __u32 created_id(struct hit *hit)
 {
-	hit->parent = ARG(5);
+	hit->relative = ARG(5);
 	return 0;
 }
 
@@ -46,7 +47,7 @@ static __always_inline __u32 in_id_table(struct hit *hit)
 {
 	__u64 node = hit->address + OFFSET(rdma_id_private, id_list_entry);
 
-	if ((__u64)READ(node, list_head, next) != node)
+	if (MEMBER(0, rdma_id_private, id_list_entry.next) != node)
 		hit->node = node;
 	return 0;
 }

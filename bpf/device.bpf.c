@@ -3,11 +3,7 @@
 #include "probe.h"
 #include "netdev.h"
 
-#define IS_TRACKED(entry, kind)                    \
-	(READ(entry, rdma_restrack_entry, type) == \
-	 bpf_core_enum_value(enum rdma_restrack_type, RDMA_RESTRACK_##kind))
-/* Every way of making a QP or a CQ ends by handing it to the resource tracker. */
-#define TRACKED(type, kind) (IS_TRACKED(ARG(0), kind) ? OUTER(0, type, res) : NO_OBJECT)
+#define RESTRACK_CQ bpf_core_enum_value(enum rdma_restrack_type, RDMA_RESTRACK_CQ)
 
 /* A handle to a shared XRC QP is not tracked, but the QP behind it is. */
 static __always_inline bool qp_looks_alive(__u64 handle)
@@ -25,7 +21,7 @@ static __always_inline bool looks_alive(const struct hit *hit)
 	if (hit->kind == KIND_QP)
 		return qp_looks_alive(hit->address);
 	if (hit->kind == KIND_CQ)
-		return IS_TRACKED(hit->address + OFFSET(ib_cq, res), CQ) &&
+		return READ(hit->address, ib_cq, res.type) == RESTRACK_CQ &&
 		       READ(hit->address, ib_cq, res.valid) == true;
 	return hit->kind == KIND_IB_DEVICE &&
 	       READ(hit->address, ib_device, dev.kobj.kref.refcount.refs.counter) > 0 &&
@@ -50,6 +46,13 @@ static __always_inline __u64 code_of(const struct hit *hit)
 static __always_inline bool still_referenced(const struct hit *hit)
 {
 	return false;
+}
+
+/* Every way of making a CQ ends by handing it to the resource tracker. */
+static __always_inline __u64 tracked_cq(const struct hit *hit)
+{
+	return MEMBER(0, rdma_restrack_entry, type) == RESTRACK_CQ ? OUTER(0, ib_cq, res) :
+								     NO_OBJECT;
 }
 
 /* ib_free_cq() then only warns. */

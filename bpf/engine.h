@@ -16,7 +16,7 @@ static __noinline struct record *adopt(const struct hit *hit, struct record *old
 	if (!record)
 		return NULL;
 	if (code)
-		record->owner.code = one_frame(hit->shared, code + 1);
+		record->owner.code = common_stack(hit->shared, code + 1, 0);
 	__sync_fetch_and_add(&hit->shared->adopted[bounded(hit->kind, MAX_KINDS)], 1);
 	send_event(hit, record, OP_ADOPT, 0);
 	return record;
@@ -53,27 +53,40 @@ static __always_inline struct record *meet(const struct hit *hit, enum rule if_f
 	return NULL;
 }
 
-static __always_inline struct record *on_use(const struct hit *hit, enum op op)
+/* Most calls are these, so they leave no step in the history. */
+static __always_inline void on_check(const struct hit *hit)
+{
+	struct record *record;
+
+	if (hit->address == NO_OBJECT || (!settings.events && known_alive(hit)))
+		return;
+	record = meet(hit, RULE_USE_AFTER_FREE);
+	if (!record)
+		return;
+	note_alive(hit, record);
+	send_event(hit, record, OP_CALL, 0);
+}
+
+static __always_inline void on_enter(const struct hit *hit)
 {
 	struct record *record = meet(hit, RULE_USE_AFTER_FREE);
 
 	if (!record)
-		return NULL;
+		return;
 	if (hit->facts & FACT_UNREADY)
 		report(hit, record, RULE_USE_BEFORE_INIT, 0);
-	add_step(hit, record, op);
-	return record;
+	add_step(hit, record, OP_CALL);
+	user_enters(hit, record);
 }
 
-static __always_inline void on_enter(const struct hit *hit, enum op op)
+static __always_inline void on_event(const struct hit *hit)
 {
-	struct record *record = on_use(hit, op);
+	struct record *record = meet(hit, RULE_USE_AFTER_FREE);
 
 	if (!record)
 		return;
-	if (op == OP_HANDLER)
-		users_handed_off(record);
-	user_enters(hit, record);
+	add_step(hit, record, OP_HANDLER);
+	users_handed_off(record);
 }
 
 static __always_inline void on_return(const struct hit *hit)
@@ -92,18 +105,16 @@ static __always_inline void on_unlock(const struct hit *hit)
 		user_lets_go(hit, record, ROLE_LOCKED);
 }
 
-static __always_inline void on_get(const struct hit *hit)
+/* A process's context or QP always comes by the same system call, so two frames tell all. */
+static __always_inline __u64 stack_for(const struct hit *hit, const struct record *record,
+				       const struct use *call)
 {
-	if (!is_err_or_null(hit->address))
-		on_enter(hit, OP_HOLD);
-}
-
-static __always_inline void on_put(const struct hit *hit)
-{
-	struct record *record = on_use(hit, OP_PUT);
-
-	if (record)
-		user_lets_go(hit, record, ROLE_GET);
+	if (hit->kind == KIND_UCMA_CTX ||
+	    (hit->kind == KIND_QP && record->birth.site == SITE(ib_create_qp_user, QP)))
+		return common_stack(hit->shared,
+				    hit->shared->site_address[bounded(hit->site, MAX_SITES)],
+				    call->return_address);
+	return stack_of_call(hit, call);
 }
 
 static __always_inline void on_destroy(const struct hit *hit)
@@ -112,7 +123,8 @@ static __always_inline void on_destroy(const struct hit *hit)
 	bool once = hit->kind == KIND_CM_ID;
 	struct record *record;
 
-	if (hit->facts & FACT_NOT_NOW)
+	if (hit->facts & FACT_NOT_NOW ||
+	    (once && hit->role == ROLE_FREE && !hit->node && teardown_has_begun(hit)))
 		return;
 	record = meet(hit, once ? RULE_DOUBLE_DESTROY : RULE_USE_AFTER_FREE);
 	if (!record)
@@ -121,6 +133,8 @@ static __always_inline void on_destroy(const struct hit *hit)
 		record->neighbour = (__u64)READ(hit->node, list_head, next);
 		record->node_offset = hit->node - hit->address;
 	}
+	if (hit->facts & FACT_CONTESTED)
+		share_users(hit, record);
 	if (hit->facts & FACT_OWN_HANDLER)
 		report(hit, record, RULE_DESTROY_IN_HANDLER, 0);
 
@@ -142,9 +156,9 @@ static __always_inline void on_destroy(const struct hit *hit)
 	}
 	record->destroyer.who = who_am_i(hit);
 	locate(hit, &record->destroyer);
-	bpf_get_current_comm(record->destroyer_comm, sizeof(record->destroyer_comm));
+	copy_comm(record->destroyer_comm);
 	fill_step(&record->death, hit, OP_DESTROY);
-	record->free_stack = stack_of_call(hit, &record->destroyer);
+	record->free_stack = stack_for(hit, record, &record->destroyer);
 	teardown_begins(hit, &record->destroyer, record->death.time);
 	send_event(hit, record, OP_DESTROY, record->free_stack);
 }
@@ -169,7 +183,7 @@ static __noinline int free_in_use(const struct hit *hit, struct record *record, 
 	/* Not so a task that has only been given the address again. */
 	if (state == dying_by(hit->pid))
 		finding->action = act(hit);
-	finding->linked = !inside;
+	finding->linked = !inside && record->neighbour;
 	finding_send(finding, finding->key + finding->action,
 		     inside ? first_inside(&finding->record, inside)->site : hit->site);
 	return true;
@@ -185,10 +199,13 @@ static __always_inline bool still_linked(const struct hit *hit, const struct rec
 static __always_inline bool mark_freed(const struct hit *hit, struct record *record, __u64 state)
 {
 	bool unnamed = record->unnamed_users > 0;
-	__u32 inside = users_inside(hit, record, state >> 32);
+	/* The copied users have no exits here, so for them only the counter is proof. */
+	bool referenced = record->contested && still_referenced(hit);
+	__u32 inside =
+		record->contested && !referenced ? 0 : users_inside(hit, record, state >> 32);
 
 	record->freed_at = bpf_ktime_get_ns();
-	if (inside || still_linked(hit, record)) {
+	if (inside || still_linked(hit, record) || referenced) {
 		if (!free_in_use(hit, record, state, inside))
 			return false;
 	} else if (__sync_val_compare_and_swap(&record->state, state, STATE_FREED) != state) {
@@ -196,6 +213,7 @@ static __always_inline bool mark_freed(const struct hit *hit, struct record *rec
 	} else if (unnamed) {
 		lose(LOSS_USERS);
 	}
+	*known_slot(hit) = 0;
 	count_live(hit, -1);
 	return true;
 }
@@ -229,7 +247,7 @@ static __always_inline void take_owner(const struct hit *hit, const struct use *
 				       struct owner *owner)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
-	const struct record *parent = hit->parent ? find_record(hit->parent, hit->kind) : NULL;
+	const struct record *parent = hit->relative ? find_record(hit->relative, hit->kind) : NULL;
 	__u64 code = code_of(hit);
 
 	if (parent) {
@@ -237,13 +255,13 @@ static __always_inline void take_owner(const struct hit *hit, const struct use *
 		return;
 	}
 	/* Frames are return addresses, and are named after the byte before them. */
-	owner->code = one_frame(hit->shared, code ? code + 1 : call->return_address);
+	owner->code = common_stack(hit->shared, code ? code + 1 : call->return_address, 0);
 	if (task->flags & PF_KTHREAD)
 		return;
 	owner->pid = task->tgid;
 	owner->cgroup = bpf_get_current_cgroup_id();
 	owner->netns = task->nsproxy->net_ns->ns.inum;
-	bpf_get_current_comm(owner->comm, sizeof(owner->comm));
+	copy_comm(owner->comm);
 }
 
 static __always_inline void on_create(const struct hit *hit, enum kind kind)
@@ -266,7 +284,10 @@ static __always_inline void on_create(const struct hit *hit, enum kind kind)
 		return;
 	locate(hit, &call);
 	take_owner(hit, &call, &record->owner);
-	record->alloc_stack = stack_of_call(hit, &call);
+	record->alloc_stack = stack_for(hit, record, &call);
+	/* A device gets its name later, and its first check is to read that. */
+	if (kind == KIND_CM_ID || kind == KIND_UCMA_CTX || kind == KIND_QP)
+		note_alive(hit, record);
 	send_event(hit, record, OP_CREATE, record->alloc_stack);
 }
 

@@ -30,7 +30,7 @@ static __always_inline __u32 in_the_way(const struct hit *hit, const struct reco
 	__u32 inside = users_inside(hit, record, hit->pid);
 
 	for (int i = 0; i < NR_USERS; i++)
-		if (record->users[i].role == ROLE_HANDLER || record->users[i].task == handler)
+		if (record->users[i].task == handler)
 			inside &= ~(1 << i);
 	return inside;
 }
@@ -67,7 +67,8 @@ static __always_inline void answer_release(const struct hit *hit, struct record 
 {
 	bool known = record && (__u32)record->state < STATE_FREED;
 	__u32 inside = known ? in_the_way(hit, record, handler) : 0;
-	bool busy = known && (inside || gate->work_busy);
+	bool busy = known && (hit->kind == KIND_UCMA_CTX ? still_referenced(hit) :
+							   inside || gate->work_busy);
 
 	if (busy && !gate->cookie) {
 		begin_wait(hit, record, inside);

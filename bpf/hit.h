@@ -10,6 +10,7 @@
 #define FACT_OWN_HANDLER (1 << 9) /* the caller holds the lock of the object's handler */
 #define FACT_NOT_NOW (1 << 10) /* this call will not play its role */
 #define FACT_GATED (1 << 11) /* a use gate follows, if the module is patched */
+#define FACT_CONTESTED (1 << 12) /* others have references to it */
 
 /* In place of an address: this call concerns no object. */
 #define NO_OBJECT 1ULL
@@ -19,7 +20,8 @@ struct hit {
 	void *ctx;
 	struct shared *shared;
 	__u64 address;
-	__u64 parent; /* of a new object: the one whose owner it shares */
+	/* The id whose owner a new id shares, or whose users a contested context does. */
+	__u64 relative;
 	__u64 node; /* a list node in the object, which its destruction must unlink */
 	__u32 pid;
 	__u32 facts;

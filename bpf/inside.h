@@ -14,8 +14,6 @@ __noinline int still_inside(const struct use *use)
 	if (!use || !use->who || (__u32)READ(use->task, task_struct, pid) != use->pid ||
 	    READ(use->task, task_struct, exit_state))
 		return false;
-	if (use->role == ROLE_GET)
-		return true;
 	if (use->by_kprobe)
 		return kretprobe_pending(use->task, use->return_slot);
 	if (!READ(use->task, task_struct, on_cpu) &&

@@ -20,6 +20,7 @@
 #define NETDEV_HASHENTRIES 256
 #define NETREG_UNREGISTERING 2
 #define SMC_V2 2
+#define FENTRY_CALL_SIZE 5
 /* With KASAN; without, it is half that. */
 #define MAX_THREAD_SIZE 32768
 
@@ -51,7 +52,7 @@ struct ib_event_handler { void *handler; };
 struct ib_gid_attr { struct net_device *ndev; };
 /* The source says "rcu_head", which is a macro. */
 struct roce_gid_ndev_storage { struct callback_head callback_head; struct net_device *ndev; };
-enum rdma_restrack_type { RDMA_RESTRACK_CQ = 1, RDMA_RESTRACK_QP };
+enum rdma_restrack_type { RDMA_RESTRACK_CQ = 1 };
 struct rdma_restrack_entry { bool valid; enum rdma_restrack_type type; };
 struct ib_qp { struct list_head rdma_mrs; struct ib_qp *real_qp; struct rdma_restrack_entry res; };
 struct ib_cq { unsigned int cqe_used; atomic_t usecnt; struct rdma_restrack_entry res; };
@@ -167,13 +168,22 @@ static __always_inline __u64 read_word(__u64 address)
 	return word;
 }
 
-/* The verifier will not let a pointer become a number in any other way. */
+/* The swap does nothing on x86, but the verifier takes its result for a plain number. */
 static __always_inline __u64 as_number(const void *pointer)
 {
-	__u64 number;
+	__u64 number = (__u64)pointer;
 
-	bpf_probe_read_kernel(&number, sizeof(number), &pointer);
+	asm volatile("%0 = le64 %0" : "+r"(number));
 	return number;
+}
+
+/* A quarter of the cost of bpf_get_current_comm(). The bytes past the NUL may be anything. */
+static __always_inline void copy_comm(char *comm)
+{
+	const __u64 *words = (const __u64 *)bpf_get_current_task_btf()->comm;
+
+	((__u64 *)comm)[0] = words[0];
+	((__u64 *)comm)[1] = words[1];
 }
 
 /* Where the current task's frames end. An address that is not just below is on another stack. */
@@ -208,10 +218,17 @@ static __always_inline int netdev_state(__u64 netdev)
  * return value if any fexit program is attached, the saved frame pointer, the address just after
  * the function's first call instruction, and the slot (arch_prepare_bpf_trampoline()).
  */
-static __always_inline __u64 trampoline_return_slot(void *ctx, __u64 *function, __u64 *caller)
+static __always_inline __u64 trampoline_return_slot(void *ctx, bool has_exit, __u64 *function,
+						    __u64 *caller)
 {
 	__u64 words[3], base = as_number(ctx) + (bpf_get_func_arg_cnt(ctx) + 1) * sizeof(__u64);
 
+	if (has_exit) {
+		/* As a return address, which is named after the byte before it. */
+		*function = bpf_get_func_ip(ctx) + FENTRY_CALL_SIZE;
+		*caller = read_word(base + 2 * sizeof(__u64));
+		return base + 2 * sizeof(__u64);
+	}
 	bpf_probe_read_kernel(words, sizeof(words), (void *)base);
 	if (words[0] - bpf_get_func_ip(ctx) <= 16) {
 		*function = words[0];

@@ -11,7 +11,7 @@ static __always_inline bool looks_alive(const struct hit *hit);
 static __always_inline __u64 name_of(const struct hit *hit);
 /* An address in the code that the object serves, or 0 if that is whoever created it. */
 static __always_inline __u64 code_of(const struct hit *hit);
-/* Whether a freed object's counter shows references that ROLE_GET took and nobody put. */
+/* Whether an object's counter, which may just have been freed, shows references. */
 static __always_inline bool still_referenced(const struct hit *hit);
 
 #endif

@@ -41,10 +41,20 @@ struct frames {
 	__u64 address[MAX_FRAMES];
 };
 
+#define WINDOW_WORDS 128
+
+/* For the frames of a stack, or for a copy of its nearest words. */
+struct buffer {
+	union {
+		struct frames frames;
+		__u64 words[WINDOW_WORDS];
+	};
+};
+
 /* Too large for the BPF stack. A CPU needs several: programs interrupt and preempt each other. */
 struct buffers {
 	__u64 busy;
-	struct frames frames[NR_BUFFERS];
+	struct buffer all[NR_BUFFERS];
 };
 
 #define NR_PATHS 512
@@ -57,7 +67,8 @@ struct path {
 	__u64 stack;
 	__u32 nr_marks;
 	__u32 marked; /* a bit for each frame that has a mark */
-	__u16 offsets[MAX_MARKS];
+	__u16 reach; /* the words that hold all marks */
+	__u16 offsets[MAX_MARKS]; /* in words */
 	__u64 values[MAX_MARKS];
 };
 

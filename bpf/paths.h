@@ -30,33 +30,52 @@ struct walk_marks {
 	const struct frames *frames;
 	__u64 slot;
 	__u64 wanted; /* a bit for each frame */
-	__u64 difference;
 };
 
-static long check_mark(__u64 i, struct walk_marks *walk)
+/* The buffer has the stack's first words, as far as the path reaches or it has room. */
+__noinline int marks_hold(const struct path *path, const struct buffer *buffer, __u64 slot)
 {
-	i = bounded(i, MAX_MARKS);
-	walk->difference = read_word(walk->slot + walk->path->offsets[i]) ^ walk->path->values[i];
-	return walk->difference != 0;
+	__u32 count;
+
+	if (!path || !buffer)
+		return false;
+	count = path->nr_marks;
+	for (__u32 i = 0; i < MAX_MARKS && i < count; i++) {
+		__u64 offset = path->offsets[i];
+
+		if (path->values[i] != (offset < WINDOW_WORDS ?
+						buffer->words[offset] :
+						read_word(slot + offset * sizeof(__u64))))
+			return false;
+	}
+	return count;
 }
 
-/* Returns the id of the stack above the slot, or 0 if it is not known. */
-__noinline __u64 recognise_path(__u64 key, __u64 slot)
+/* Returns the id of the stack above the slot, or 0. One read costs as much as twelve more words. */
+__noinline __u64 recognise_path(struct buffer *buffer, __u64 key, __u64 slot)
 {
-	for (__u32 way = 0; way < NR_WAYS; way++) {
-		struct walk_marks walk = { .path = path_at(key, way), .slot = slot };
-		__u64 version, stack;
+	__u64 reach = 0, size, depth = (stack_top() - slot) / sizeof(__u64);
+	const struct path *ways[NR_WAYS];
 
-		if (!walk.path)
+#pragma unroll
+	for (__u32 way = 0; way < NR_WAYS; way++) {
+		ways[way] = path_at(key, way);
+		if (!ways[way])
 			return 0;
-		version = *(volatile __u64 *)&walk.path->version;
-		barrier();
-		if (walk.path->key != key || version & 1 || !walk.path->nr_marks)
-			continue;
-		stack = walk.path->stack;
-		bpf_loop(walk.path->nr_marks, check_mark, &walk, 0);
-		barrier();
-		if (!walk.difference && *(volatile __u64 *)&walk.path->version == version)
+		if (ways[way]->key == key && ways[way]->reach > reach && ways[way]->reach <= depth)
+			reach = ways[way]->reach;
+	}
+	size = reach < WINDOW_WORDS ? reach : WINDOW_WORDS;
+	size = (bounded(size - 1, WINDOW_WORDS) + 1) * sizeof(__u64);
+	if (!buffer || !reach || bpf_probe_read_kernel(buffer->words, size, (void *)slot))
+		return 0;
+#pragma unroll
+	for (__u32 way = 0; way < NR_WAYS; way++) {
+		const volatile struct path *path = ways[way];
+		__u64 version = path->version, stack = path->stack;
+
+		if (path->key == key && !(version & 1) && path->reach <= reach &&
+		    marks_hold(ways[way], buffer, slot) && path->version == version)
 			return stack;
 	}
 	return 0;
@@ -89,6 +108,7 @@ static __always_inline long keep_mark(struct walk_marks *walk, __u64 offset, __u
 		path->offsets[i] = offset;
 		path->values[i] = value;
 		path->marked |= frames;
+		path->reach = offset + 1;
 		path->nr_marks++;
 	}
 	return 0;
@@ -96,7 +116,7 @@ static __always_inline long keep_mark(struct walk_marks *walk, __u64 offset, __u
 
 static long find_mark(__u64 word, struct walk_marks *walk)
 {
-	return keep_mark(walk, word * sizeof(__u64), read_word(walk->slot + word * sizeof(__u64)));
+	return keep_mark(walk, word, read_word(walk->slot + word * sizeof(__u64)));
 }
 
 static long confirm_mark(__u64 i, struct walk_marks *walk)
@@ -106,7 +126,9 @@ static long confirm_mark(__u64 i, struct walk_marks *walk)
 	i = bounded(i, MAX_MARKS);
 	offset = walk->path->offsets[i];
 	value = walk->path->values[i];
-	return read_word(walk->slot + offset) == value ? keep_mark(walk, offset, value) : 0;
+	return read_word(walk->slot + offset * sizeof(__u64)) == value ?
+		       keep_mark(walk, offset, value) :
+		       0;
 }
 
 /* The way that has this stack, else a vacant one. Taking one over is rare, as learning is dear. */
@@ -163,7 +185,7 @@ __noinline int learn_path(const struct frames *frames, __u64 key, __u64 slot, __
 	else
 		bpf_loop(depth / sizeof(__u64), find_mark, &walk, 0);
 	if (path->nr_marks > MAX_MARKS || path->marked != walk.wanted)
-		path->nr_marks = 0;
+		path->nr_marks = path->reach = 0;
 	__sync_fetch_and_add(&path->version, 1);
 	return 0;
 }
@@ -173,18 +195,18 @@ static __noinline __attribute__((unused)) __u64 stack_of_call(const struct hit *
 							      const struct use *call)
 {
 	__u64 key = hash_word(address_seed(hit->shared) + hit->site, call->return_address);
-	__u64 slot = call->return_slot, id = recognise_path(key, slot);
-	struct frames *frames;
 	struct loan loan;
+	struct buffer *buffer = borrow_buffer(&loan);
+	__u64 id;
 
-	if (id)
-		return id;
-	frames = borrow_frames(&loan);
-	if (!frames)
+	if (!buffer)
 		return 0;
-	id = unwind(hit->ctx, frames);
-	if (id)
-		learn_path(frames, key, slot, id);
+	id = recognise_path(buffer, key, call->return_slot);
+	if (!id) {
+		id = unwind(hit->ctx, &buffer->frames);
+		if (id)
+			learn_path(&buffer->frames, key, call->return_slot, id);
+	}
 	return_frames(&loan);
 	return id;
 }

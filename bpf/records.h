@@ -13,6 +13,29 @@ static __always_inline struct record *find_record(__u64 address, enum kind kind)
 	return bpf_map_lookup_elem(&records, &key);
 }
 
+static __always_inline __u64 *known_slot(const struct hit *hit)
+{
+	__u64 index =
+		RECORD_KEY(hit->address, hit->kind) * 0x9e3779b97f4a7c15ULL >> (64 - KNOWN_BITS);
+
+	return &hit->shared->known[index];
+}
+
+static __always_inline bool known_alive(const struct hit *hit)
+{
+	return *known_slot(hit) == RECORD_KEY(hit->address, hit->kind) && hit->address;
+}
+
+/* A free sets the state and then clears the slot, so one of the two sides sees the other. */
+static __always_inline void note_alive(const struct hit *hit, const struct record *record)
+{
+	__u64 *slot = known_slot(hit);
+
+	__sync_lock_test_and_set(slot, RECORD_KEY(hit->address, hit->kind));
+	if (*(const volatile __u32 *)&record->state >= STATE_FREED)
+		*slot = 0;
+}
+
 static __always_inline void read_name(const struct hit *hit, struct record *record)
 {
 	__u64 name = name_of(hit);
@@ -35,6 +58,16 @@ static __always_inline void count_live(const struct hit *hit, __s64 change)
 static __always_inline __u64 dying_by(__u32 pid)
 {
 	return (__u64)pid << 32 | STATE_DYING;
+}
+
+/* Commands are not probed, but one that is inside a call on the context's id can be named. */
+static __always_inline void share_users(const struct hit *hit, struct record *record)
+{
+	const struct record *id = find_record(hit->relative, KIND_CM_ID);
+
+	record->contested = true;
+	for (int i = 0; id && i < NR_USERS; i++)
+		record->users[i] = id->users[i];
 }
 
 /* Undoes the start of a destruction that this task has given up. */
@@ -76,6 +109,7 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 		record->unnamed_users = 0;
 		record->nr_steps = 0;
 		record->destroyed_twice = false;
+		record->contested = false;
 		record->alloc_stack = 0;
 		record->free_stack = 0;
 		record->freed_at = 0;

@@ -175,8 +175,6 @@ finding_of_users(const struct hit *hit, const struct record *record, __u32 insid
 
 	if (!inside)
 		stack = current_stack(hit->ctx);
-	else if (first->role == ROLE_GET)
-		stack = short_stack(first->return_address, 0);
 	else
 		stack = short_stack(hit->shared->site_address[site], first->return_address);
 	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);

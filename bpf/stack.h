@@ -89,7 +89,7 @@ struct loan {
 	__u32 index;
 };
 
-static __always_inline struct frames *borrow_frames(struct loan *loan)
+static __always_inline struct buffer *borrow_buffer(struct loan *loan)
 {
 	__u32 zero = 0;
 
@@ -101,7 +101,12 @@ static __always_inline struct frames *borrow_frames(struct loan *loan)
 		lose(LOSS_STACKS);
 		return NULL;
 	}
-	return &loan->from->frames[bounded(loan->index, NR_BUFFERS)];
+	return &loan->from->all[bounded(loan->index, NR_BUFFERS)];
+}
+
+static __always_inline struct frames *borrow_frames(struct loan *loan)
+{
+	return (struct frames *)borrow_buffer(loan);
 }
 
 static __always_inline void return_frames(const struct loan *loan)
@@ -145,12 +150,18 @@ static __noinline __attribute__((unused)) __u64 short_stack(__u64 first, __u64 s
 	return id;
 }
 
-static __always_inline __u64 one_frame(const struct shared *all, __u64 return_address)
+/* The same, for the few that every object needs. */
+static __always_inline __u64 common_stack(struct shared *all, __u64 first, __u64 second)
 {
-	__u64 key = hash_word(address_seed(all), return_address);
-	__u64 *known = bpf_map_lookup_elem(&stack_ids, &key);
+	__u64 key = hash_word(first + all->module_loads, second << 7), id;
+	struct short_stack *cached = &all->short_stacks[bounded(key, NR_SHORT_STACKS)];
 
-	return known ? *known : short_stack(return_address, 0);
+	id = cached->id;
+	if (id && (cached->check ^ id) == key)
+		return id;
+	id = short_stack(first, second);
+	*cached = (struct short_stack){ key ^ id, id };
+	return id;
 }
 
 #endif

@@ -25,6 +25,13 @@ static __always_inline struct teardown *own_teardown(const struct hit *hit)
 	return NULL;
 }
 
+static __always_inline bool teardown_has_begun(const struct hit *hit)
+{
+	const struct teardown *teardown = own_teardown(hit);
+
+	return teardown && teardown->address == hit->address && teardown->call.role == ROLE_DESTROY;
+}
+
 static __always_inline struct teardown *claim_teardown(const struct hit *hit)
 {
 #pragma unroll

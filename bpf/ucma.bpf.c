@@ -24,7 +24,17 @@ static __always_inline bool still_referenced(const struct hit *hit)
 	/* The upper bound rules out slab poison. */
 	int references = READ(hit->address, ucma_context, ref.refs.counter);
 
-	return references > 0 && references < (1 << 22);
+	return references > 0 && references < (1 << 22) &&
+	       is_list(hit->address + OFFSET(ucma_context, mc_list));
+}
+
+/* One reference is the table's. The context has left that, so no new command can find it. */
+static __always_inline __u32 commands_in_flight(struct hit *hit)
+{
+	if ((int)MEMBER(0, ucma_context, ref.refs.counter) <= 1)
+		return 0;
+	hit->relative = MEMBER(0, ucma_context, cm_id);
+	return FACT_CONTESTED;
 }
 
 UCMA_PROBES(AS_PROGRAMS)

@@ -27,7 +27,11 @@ static __always_inline void locate(const struct hit *hit, struct use *use)
 	use->return_slot = PT_REGS_SP((struct pt_regs *)hit->ctx);
 	use->return_address = read_word(use->return_slot);
 #else
-	use->return_slot = trampoline_return_slot(hit->ctx, &function, &use->return_address);
+	bool has_exit =
+		hit->role != ROLE_PUBLISH && hit->role != ROLE_LOCKED && hit->role != ROLE_DESTROY;
+
+	use->return_slot =
+		trampoline_return_slot(hit->ctx, has_exit, &function, &use->return_address);
 #endif
 	use->task = bpf_get_current_task();
 	if (*known != function)
@@ -105,8 +109,7 @@ static __always_inline __u32 users_inside(const struct hit *hit, const struct re
 	for (int i = 0; i < NR_USERS; i++) {
 		const struct use *use = &record->users[i];
 
-		if (use->who && use->pid != destroyer && still_inside(use) &&
-		    (use->role != ROLE_GET || still_referenced(hit)))
+		if (use->who && use->pid != destroyer && still_inside(use))
 			inside |= 1 << i;
 	}
 	return inside;

@@ -11,6 +11,8 @@
 #define DEFAULT_OBJECTS ((1 << 18) - MAX_TOMBSTONES)
 #define DEFAULT_RING_KIB 2048
 #define MAX_TEARDOWNS 4096
+#define KNOWN_BITS 13
+#define NR_SHORT_STACKS 256
 #define MAX_SITES 128
 #define MAX_FRAMES 32
 #define FRAME_LEN 96
@@ -79,6 +81,12 @@ struct shared {
 	__u64 site_address[MAX_SITES];
 	__s32 site_kretprobes[MAX_SITES];
 	struct teardown teardowns[MAX_TEARDOWNS];
+	/* Caches, each a sixth the cost of a hash map. The first has keys of live objects. */
+	__u64 known[1 << KNOWN_BITS];
+	struct short_stack {
+		__u64 check; /* the key xor the id, which a torn entry fails */
+		__u64 id;
+	} short_stacks[NR_SHORT_STACKS];
 };
 
 enum message_type {

@@ -125,6 +125,7 @@ struct record {
 	__u32 nr_steps;
 	__u8 destroyed_twice;
 	__u8 in_graveyard;
+	__u8 contested; /* others had references when its destruction began */
 	__u16 node_offset;
 	struct step steps[NR_STEPS];
 };

@@ -15,14 +15,12 @@
 enum role {
 	ROLE_CREATE, /* returns a new object */
 	ROLE_PUBLISH, /* is the first to be handed a new object */
-	ROLE_CHECK, /* checked on entry only: it is brief, or lets go of the object itself */
+	ROLE_CHECK, /* checked on entry only: it is brief, is under a lock, or lets go itself */
 	ROLE_CALL, /* uses it until it returns */
 	ROLE_HANDOFF, /* the same, or until the event that it causes is delivered */
 	ROLE_LOCKED, /* uses it until its ROLE_UNLOCK callee returns; the unlock follows */
 	ROLE_UNLOCK,
-	ROLE_HANDLER, /* delivers an event, and uses the object until it returns */
-	ROLE_GET, /* returns it with a reference; in use until the task's ROLE_PUT */
-	ROLE_PUT,
+	ROLE_HANDLER, /* delivers an event, under the lock that a destruction takes first */
 	ROLE_DESTROY, /* begins its destruction, and goes on to a ROLE_FREE function */
 	ROLE_FREE, /* has freed it when it returns */
 	ROLE_TRY_FREE, /* the same if it returns 0; else it has refused */
@@ -54,13 +52,13 @@ enum role {
 	X(add_modify_gid,		NET_DEVICE, CHECK, OPTIONAL(FIELD(1, ib_gid_attr, ndev)), 0) \
 	X(put_gid_ndev,			NET_DEVICE, CHECK, gid_netdev(ARG(0)), 0)		\
 	X(rdma_copy_src_l2_addr,	NET_DEVICE, CHECK, ARG(1), 0)				\
-	X(rdma_restrack_add,		QP, PUBLISH,  TRACKED(ib_qp, QP), 0)			\
+	X(ib_create_qp_kernel,		QP, CREATE,   RET, 0)					\
+	X(ib_create_qp_user,		QP, CREATE,   RET, 0)					\
 	X(ib_modify_qp,			QP, CALL,     ARG(0), 0)				\
 	X(ib_drain_qp,			QP, CALL,     ARG(0), 0)				\
-	X(ib_modify_qp_with_udata,	QP, CHECK,    ARG(0), 0)				\
 	X(ib_query_qp,			QP, CHECK,    ARG(0), 0)				\
 	X(ib_destroy_qp_user,		QP, TRY_FREE, ARG(0), 0)				\
-	X(rdma_restrack_add,		CQ, PUBLISH,  TRACKED(ib_cq, CQ), 0)			\
+	X(rdma_restrack_add,		CQ, PUBLISH,  tracked_cq(hit), 0)			\
 	X(rdma_set_cq_moderation,	CQ, CALL,     ARG(0), 0)				\
 	X(ib_create_qp_kernel,		CQ, CHECK,    OPTIONAL(FIELD(1, ib_qp_init_attr, send_cq)), 0) \
 	X(ib_destroy_cq_user,		CQ, TRY_FREE, ARG(0), 0)				\
@@ -72,7 +70,7 @@ enum role {
 	X(__rdma_create_id,		CM_ID, CREATE,	RET, created_id(hit))			\
 	X(rdma_destroy_id,		CM_ID, DESTROY,	ARG(0), GATED | handler_lock(hit))	\
 	X(_destroy_id,			CM_ID, FREE,	ARG(0), in_id_table(hit))		\
-	X(cma_cm_event_handler,		CM_ID, HANDLER,	ARG(0), FIELD(1, rdma_cm_event, event))	\
+	X(cma_cm_event_handler,		CM_ID, HANDLER,	ARG(0), MEMBER(1, rdma_cm_event, event))	\
 	X(rdma_bind_addr,		CM_ID, CALL,	ARG(0), GATED)				\
 	X(rdma_listen,			CM_ID, CALL,	ARG(0), GATED | unfinished_bind(hit))	\
 	X(rdma_create_qp,		CM_ID, CALL,	ARG(0), GATED)				\
@@ -82,7 +80,7 @@ enum role {
 	X(rdma_lock_handler,		CM_ID, CALL,	ARG(0), GATED)				\
 	X(rdma_resolve_addr,		CM_ID, HANDOFF,	ARG(0), GATED)				\
 	X(rdma_resolve_route,		CM_ID, HANDOFF,	ARG(0), GATED)				\
-	X(rdma_accept,			CM_ID, HANDOFF,	ARG(0), GATED)				\
+	X(rdma_accept,			CM_ID, CHECK,	ARG(0), GATED)				\
 	X(rdma_reject,			CM_ID, HANDOFF,	ARG(0), GATED)				\
 	X(rdma_disconnect,		CM_ID, HANDOFF,	ARG(0), GATED)				\
 	X(rdma_join_multicast,		CM_ID, HANDOFF,	ARG(0), GATED)				\
@@ -107,17 +105,16 @@ enum role {
 	X(cma_bind_port,		CM_ID, CHECK,	ARG(1), 0)				\
 	X(addr_handler,			CM_ID, CHECK,	ARG(3), 0)				\
 	X(cma_work_handler,		CM_ID, CHECK,	FIELD(0, cma_work, id), 0)		\
-	X(cma_ib_handler,		CM_ID, CHECK,	FIELD(0, ib_cm_id, context), 0)		\
+	X(cma_ib_handler,		CM_ID, CHECK,	MEMBER(0, ib_cm_id, context), 0)		\
 	X(cma_iw_handler,		CM_ID, CHECK,	FIELD(0, iw_cm_id, context), 0)		\
 	X(cma_netevent_work_handler,	CM_ID, CHECK,	OUTER(0, rdma_cm_id, net_work), 0)
 
+/* ucma_get_ctx() and ucma_put_ctx() are left out: they would be a third of all probe runs. */
 #define UCMA_PROBES(X)										\
 	X(ucma_alloc_ctx,		UCMA_CTX, CREATE, RET, 0)				\
-	X(ucma_get_ctx,			UCMA_CTX, GET,	  RET, 0)				\
-	X(ucma_put_ctx,			UCMA_CTX, PUT,	  ARG(0), GATED)			\
-	X(ucma_event_handler,		UCMA_CTX, CHECK,  FIELD(0, rdma_cm_id, context), GATED)	\
+	X(ucma_event_handler,		UCMA_CTX, CHECK,  MEMBER(0, rdma_cm_id, context), GATED)	\
 	X(ucma_close_id,		UCMA_CTX, CHECK,  OUTER(0, ucma_context, close_work), GATED) \
-	X(ucma_destroy_private_ctx,	UCMA_CTX, FREE,	  ARG(0), 0)
+	X(ucma_destroy_private_ctx,	UCMA_CTX, FREE,	  ARG(0), commands_in_flight(hit))
 
 #define SMC_PROBES(X)										\
 	X(smc_ib_remove_dev,		SMC_IB_DEVICE, FREE,  ARG(1), 0)			\

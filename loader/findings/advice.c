@@ -40,6 +40,11 @@ static const struct rule_advice still_linked = {
 	true
 };
 
+static const struct rule_advice unnamed_user = {
+	"free-while-in-use", "came to free an object that a command or a work item still had",
+	"The freeing path must wait for the object's references, and cancel its work.", true
+};
+
 static const struct rule_advice held_back = {
 	"free-while-in-use", "was still using an object when another task came to free it",
 	"The freeing path must wait for, or cancel, the work in the call trace.", true
@@ -75,6 +80,8 @@ const struct rule_advice *advice_for_finding(const json_object *finding)
 {
 	if (get_bool(finding, "still_linked"))
 		return &still_linked;
+	if (text_is(finding, "rule", "free-while-in-use") && !length_of(get(finding, "holders")))
+		return &unnamed_user;
 	return get(finding, "waited") ? &held_back : advice_for_rule(get_text(finding, "rule"));
 }
 

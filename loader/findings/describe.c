@@ -65,7 +65,8 @@ json_object *describe_owner(const struct stacks *stacks, enum kind kind,
 		set_int(object, "cgroup", (int64_t)owner->cgroup);
 		set_int(object, "netns", owner->netns);
 	}
-	set_text(object, "module", get_text(frames_outsider(code) ?: item_at(code, 0), "module"));
+	set_text(object, "module",
+		 get_text(frames_outsider(code) ?: item_at(code, by_stack), "module"));
 	json_object_put(code);
 	return object;
 }
@@ -159,7 +160,7 @@ static const char *would_be(const struct finding_message *finding)
 {
 	__u32 kind = finding->access.kind;
 
-	if (finding->rule == RULE_FREE_WHILE_IN_USE && finding->inside &&
+	if (finding->rule == RULE_FREE_WHILE_IN_USE && !finding->linked &&
 	    (kind == KIND_CM_ID || kind == KIND_UCMA_CTX || kind == KIND_SMC_IB_DEVICE))
 		return action_name(ACTION_DELAYED);
 	if (finding->gated && finding->rule != RULE_DESTROY_IN_HANDLER)

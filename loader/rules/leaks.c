@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "rules/leaks.h"
+#include "util/hash.h"
 
 static void report_leak(struct context *context, const struct sighting *seen)
 {
@@ -11,12 +12,11 @@ static void report_leak(struct context *context, const struct sighting *seen)
 				       .generation = record->generation,
 				       .step = record->birth };
 	/* Objects from one stack are one finding, unless different commands made them. */
-	__u64 key = record->alloc_stack + seen->kind, comm;
+	__u64 key = record->alloc_stack + seen->kind;
 	json_object *finding;
 
-	memcpy(&comm, record->owner.comm, sizeof(comm));
 	if (get(get(seen->object, "owner"), "pid"))
-		key ^= comm;
+		key = hash_bytes(key, record->owner.comm, strnlen(record->owner.comm, COMM_LEN));
 	if (ledger_repeat(&context->ledger, key))
 		return;
 	memcpy(event.comm, record->owner.comm, sizeof(event.comm));

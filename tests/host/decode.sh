@@ -5,7 +5,7 @@
 
 top=$here/../..
 modules=$("$top/tests/faults/build" "$1" a) && other=$("$top/tests/faults/build" "$1" a-control) || exit
-CALL=' smc_ib_port_event_work.*net/smc/smc_ib.c:'
+CALL='^ ?smc_ib_port_event_work.*net/smc/smc_ib.c:'
 line=$(grep -n 'smc_ib_remember_port_attr(smcibdev, port_idx' "$modules/source/net/smc/smc_ib.c" | cut -d: -f1)
 
 "$top/scripts/guest" -k "$1" -m "$modules" -s "$work" -t 600 -a mitigations=off -- env RDMALIFE_DEBUG_DIR= \

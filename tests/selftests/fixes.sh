@@ -17,7 +17,7 @@ need_stranger
 need_rxe
 need_module smc 8021q
 if [[ -z ${UNFIXED-} || $* =~ id-table|netdev-ref ]] || has_kasan; then
-	trace_start --stuck-after "$([[ -n ${UNFIXED-} && $1 == rxe-cq-notify ]] && echo 2 || echo 1000)"
+	trace_start --stuck-after "$([[ -n ${UNFIXED-} ]] && echo 30 || echo 1000)"
 fi
 
 if [[ -z ${UNFIXED-} ]]; then
@@ -32,12 +32,17 @@ if [[ -z ${UNFIXED-} ]]; then
 	finish
 fi
 
-check "without $1, the bug shows" gives 1 "fixed_$1"
-[[ $1 != rxe-netdev-ref ]] || check "and the tracer sees it" wait_for query \
-	'findings("use-after-free") | any(.object.kind == "net_device" and (.stacks.access | through("rxe_query_port")))'
-if has_kasan; then
-	[[ $1 =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
+# The order of the arguments matters: some bugs leave the kernel unfit for others.
+for fix in "$@"; do
+	dmesg --clear
+	earlier=$(grep -sc '"type":"finding"' "$trace")
+	check "without $fix, the bug shows" gives 1 "fixed_$fix"
+	[[ $fix != rxe-netdev-ref ]] || check "and the tracer sees it" wait_for query 'findings("use-after-free") |
+		any(.object.kind == "net_device" and (.stacks.access | through("rxe_query_port")))'
+	has_kasan || continue
+	[[ $fix =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
+	[[ $fix != rxe-cq-notify ]] || wait_for_finding stuck-teardown
 	sleep 3
-	verdicts "without $1"
-fi
+	verdicts "without $fix" "$earlier"
+done
 finish

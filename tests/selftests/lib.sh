@@ -176,18 +176,19 @@ kernel_is_quiet() {
 has_kasan() {
 	dmesg | grep -q KernelAddressSanitizer
 }
+! has_kasan 2>/dev/null || patience=400
 
 expect_quiet_kernel() {
 	check "the kernel logged no oops or warning" kernel_is_quiet
 }
 
-# verdicts NAME: a row for the table of `make test-kasan`.
+# verdicts NAME [FINDINGS-TO-SKIP]: a row for the table of `make test-kasan`.
 verdicts() {
 	local kernel tracer
 
 	kernel=$(dmesg -t | grep -E -m1 "$COMPLAINT|^general protection|fasync list" |
 		sed -E 's/^(BUG|INFO|Oops): //; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/, probably.*//; s/\.$//')
-	tracer=$(jq -rs 'map(select(.type == "finding") | "`\(.rule)` on `\(.object.kind)`" +
+	tracer=$(jq -rs --argjson skip "${2:-0}" 'map(select(.type == "finding"))[$skip:] | map("`\(.rule)` on `\(.object.kind)`" +
 		if .action == "reported" then "" else ", " + .action end) | unique | join("; ")' "$trace")
 	echo "# verdicts | $1 | ${kernel:-silent} | ${tracer:-nothing} |"
 }

@@ -13,7 +13,8 @@ int main(int argc, char **argv)
 		errx(2, "usage: pipe_churn COUNT");
 	for (long left = number(argv[1]); left; left--) {
 		CHECK(pipe(ends));
-		CHECK(write(ends[1], data, sizeof(data)) < 0 || read(ends[0], data, sizeof(data)) < 0);
+		CHECK(write(ends[1], data, sizeof(data)) < 0 ||
+		      read(ends[0], data, sizeof(data)) < 0);
 		CHECK(close(ends[0]) || close(ends[1]));
 	}
 	return 0;
