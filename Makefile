@@ -93,4 +93,5 @@ clean:
 	rm -rf build
 
 -include tests/Makefile.inc
+include scripts/packaging/Makefile.inc
 -include $(OBJECTS:.o=.d)

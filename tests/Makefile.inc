@@ -3,7 +3,7 @@
 WORKLOADS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*.c))
 
-.PHONY: workloads test-programs lint lint-format lint-shell format
+.PHONY: fuzz workloads test-programs lint lint-format lint-shell format
 
 workloads: $(WORKLOADS)
 test-programs: workloads $(UNIT_TESTS)
@@ -11,7 +11,7 @@ test-programs: workloads $(UNIT_TESTS)
 build/selftests/%: tests/selftests/%.c tests/selftests/cm_util.h
 	$(say) CC $<
 	$(Q)mkdir -p $(@D)
-	$(Q)$(CC) $(WARNINGS) $(CFLAGS) -o $@ $< -lrdmacm -libverbs -lmnl -lpthread
+	$(Q)$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lrdmacm -libverbs -lmnl -lpthread
 
 # The unit tests run the loader's code under the sanitizers.
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -28,6 +28,31 @@ build/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) build/sanitized/loader.a
 	$(say) CC $<
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CC) $(LOADER_FLAGS) $(SANITIZE) -o $@ $< build/sanitized/loader.a $(LOADER_LIBS) -lcmocka
+
+# FUZZ_SECONDS for each reader. What they find is left in build/fuzz.
+FUZZ_SECONDS ?= 600
+FUZZERS := $(patsubst tests/%.c,build/%,$(wildcard tests/fuzz/*.c))
+FUZZ := $(SANITIZE) -fsanitize=fuzzer-no-link
+
+build/fuzz/%.o: %.c Makefile | $(SKELETONS)
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CLANG) $(LOADER_FLAGS) $(FUZZ) -MD -MP -c -o $@ $<
+
+build/fuzz/loader.a: $(SANITIZED:build/sanitized/%=build/fuzz/%)
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+$(FUZZERS): build/fuzz/%: build/fuzz/tests/fuzz/%.o build/fuzz/loader.a
+	$(Q)$(CLANG) $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(LOADER_LIBS)
+
+fuzz:
+	$(Q)scripts/deps fuzz
+	$(Q)$(MAKE) -j$(JOBS) $(FUZZERS:%=%.run)
+
+build/fuzz/%.run: build/fuzz/%
+	$(Q)mkdir -p $<.corpus
+	$(Q)$< -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=20 -close_fd_mask=3 \
+		-artifact_prefix=$<- $<.corpus tests/samples 2>$<.log || { tail -n 60 $<.log; exit 1; }
+	$(Q)echo "$<: $$(tail -n 1 $<.log)"
 
 C_FILES := $(shell find include bpf loader kmod tests -name '*.[ch]')
 SHELL_FILES := $(shell grep -rlE '^\#(!/bin/| shellcheck shell=)' .ci kmod scripts tests)
@@ -56,4 +81,4 @@ build/tidy/%: % $(filter %.h,$(C_FILES)) .clang-tidy | $(SKELETONS)
 	$(Q)mkdir -p $(@D)
 	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; exit 1; }
 
--include $(SANITIZED:.o=.d)
+-include $(SANITIZED:.o=.d) $(SANITIZED:build/sanitized/%.o=build/fuzz/%.d)

@@ -21,7 +21,7 @@ need() {
 }
 
 need_throwaway() {
-	grep -qw rdmalife.throwaway=1 /proc/cmdline ||
+	[[ $(grep -o 'rdmalife.throwaway=[^ ]*' /proc/cmdline | tail -n 1) == *=1 ]] ||
 		skip_all "can harm its kernel, so needs a throwaway guest (rdmalife.throwaway=1)"
 }
 

@@ -42,6 +42,18 @@ check "a clean run gives 0" gives 0 '' jq -c "$without_findings else . end"
 check "an incomplete one 3" gives 3 '' jq -c "$without_findings | .complete = false else . end"
 check "a failed command 5" gives 5 '' jq -c "$without_findings | .command_status = 1 else . end"
 
+check "as Trace Event JSON" exits 1 '' rdmalife report --format perfetto "$sample"
+check "each object has one bar, which ends after it begins" query '.[0].traceEvents | map(select(.ph == "b" or .ph == "e")) |
+	group_by(.id2.local) | length >= 4 and all(map(.ph) == ["b", "e"] and .[0].ts <= .[1].ts)' "$work/out"
+check "the findings are on their bars" query '.[0].traceEvents | map(select(.ph == "b").id2) as $bars |
+	map(select(.name | startswith("free-while-in-use"))) | length == 2 and all(.id2 | IN($bars[]))' "$work/out"
+
+printf '# known\r\n\r\nleak:*:*:*\r\nleak:cm_id\r\n' >"$work/keys"
+check "a bad key is named by its line" exits 2 "keys, line 4: 'leak:cm_id': a key has four" rdmalife trace --suppress "$work/keys"
+echo 'laek:*:*:*' >"$work/keys"
+check "and so is an unknown rule" exits 2 'line 1: .*no such rule' rdmalife trace --suppress "$work/keys"
+check "an endless file of keys" exits 2 'line 1: .*over the limit' rdmalife trace --suppress /dev/zero
+check "--leaks alone" exits 2 'needs a command' rdmalife trace --leaks
 check "an unknown command" exits 2 "no command 'trase'" rdmalife trase
 check "a bad duration" exits 2 "--duration takes.*not '5m'" rdmalife trace --duration 5m
 finish

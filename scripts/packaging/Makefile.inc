@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0
+# Installing, and Debian packages.
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),,$(PREFIX))/etc
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+
+PACKAGING := scripts/packaging
+SHARE = $(DESTDIR)$(PREFIX)/share
+DKMS_TREE = $(DESTDIR)/usr/src/rdmalife-$(VERSION)
+SELFTESTS = $(DESTDIR)$(PREFIX)/libexec/rdmalife/selftests
+FILL = sed -e 's|@BINDIR@|$(BINDIR)|; s|@SYSCONFDIR@|$(SYSCONFDIR)|; s|@VERSION@|$(VERSION)|'
+
+.PHONY: install install-dkms install-selftests deb test-deb
+
+# Settings that are there already are the administrator's.
+install: build/rdmalife
+	install -D build/rdmalife "$(DESTDIR)$(BINDIR)/rdmalife"
+	install -Dm644 docs/rdmalife.8 "$(SHARE)/man/man8/rdmalife.8"
+	install -Dm644 -t "$(SHARE)/doc/rdmalife" README.md
+	install -Dm644 -t "$(SHARE)/doc/rdmalife/docs" docs/*.md
+	install -Dm644 $(PACKAGING)/completion.bash "$(SHARE)/bash-completion/completions/rdmalife"
+	install -Dm644 $(PACKAGING)/alerts.yml "$(SHARE)/rdmalife/alerts.yml"
+	$(FILL) $(PACKAGING)/rdmalife.service | install -Dm644 /dev/stdin "$(DESTDIR)$(UNITDIR)/rdmalife.service"
+	test -e "$(DESTDIR)$(SYSCONFDIR)/default/rdmalife" || \
+		install -Dm644 $(PACKAGING)/rdmalife.default "$(DESTDIR)$(SYSCONFDIR)/default/rdmalife"
+	test -e "$(DESTDIR)$(SYSCONFDIR)/logrotate.d/rdmalife" || \
+		install -Dm644 $(PACKAGING)/rdmalife.logrotate "$(DESTDIR)$(SYSCONFDIR)/logrotate.d/rdmalife"
+
+install-dkms:
+	mkdir -p "$(DKMS_TREE)"
+	cp -r --parents .version kmod include/gate.h include/object_kinds.h scripts/kernel scripts/lib.sh "$(DKMS_TREE)"
+	rm "$(DKMS_TREE)/kmod/hooks/.clang-tidy"
+	$(FILL) $(PACKAGING)/dkms.conf >"$(DKMS_TREE)/dkms.conf"
+
+# In the layout that the kernel's run_kselftest.sh expects.
+install-selftests: workloads
+	install -D -t "$(SELFTESTS)/rdmalife" $(WORKLOADS)
+	cp -r tests/selftests/*.sh tests/selftests/config tests/selftests/settings tests/selftests/module "$(SELFTESTS)/rdmalife"
+	rm "$(SELFTESTS)/rdmalife/module/.clang-tidy"
+	find tests/selftests -name '*.sh' -perm -u+x -printf 'rdmalife:%f\n' | sort >"$(SELFTESTS)/kselftest-list.txt"
+
+deb:
+	$(Q)scripts/deps deb
+	$(Q)$(PACKAGING)/build-debs
+
+test-deb: deb
+	$(Q)scripts/deps deb-test
+	$(Q)tests/packages/run
