@@ -106,6 +106,8 @@ static enum likeness compare(const struct facts *facts, const struct known_bug *
 	if (report->fault != bug->fault &&
 	    (report->fault != FAULT_UNKNOWN || !is_kind(facts, "gpf trace oops")))
 		return UNLIKE;
+	if (bug->common_sign && !facts->made_in)
+		return UNLIKE;
 	/* rdmalife sees an object a call or two after its allocation. */
 	if (bug->made_in && facts->made_in && !is_listed(bug->made_in, facts->made_in) &&
 	    !(is_kind(facts, "rdmalife") && passes_through(&report->alloc, bug->made_in)))

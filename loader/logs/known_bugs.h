@@ -13,6 +13,7 @@ struct known_bug {
 	const char *sign;
 	/* The rest tells the bug from one that resembles it. */
 	const char *at, *through, *made_in, *freed_through;
+	bool common_sign; /* the sign counts only where the log shows the allocation */
 	const char *object, *rule;
 	const char *upstream, *patch;
 };

@@ -35,7 +35,8 @@ struct window *window_new(line_fn take, void *context)
 static bool is_newest_first(const struct slot *slots, size_t count)
 {
 	const struct log_line *last = NULL;
-	long balance = 0;
+	long balance =
+		0; /* A step forwards weighs more: lines that overtake make steps back too. */
 
 	for (size_t i = 0; i < count; i++) {
 		const struct log_line *line = &slots[i].line;
@@ -43,7 +44,7 @@ static bool is_newest_first(const struct slot *slots, size_t count)
 		if (!line->time)
 			continue;
 		if (last && last->host == line->host)
-			balance += (line->time < last->time) - (line->time > last->time);
+			balance += (line->time < last->time) - 3L * (line->time > last->time);
 		last = line;
 	}
 	return balance > 0;

@@ -202,7 +202,7 @@ static char *host_label(char *text, struct prefix *prefix)
 
 static char *shell_trace(char *text, struct prefix *prefix)
 {
-	prefix->foreign |= !prefix->time && (after(text, "+ ") || after(text, "++ "));
+	prefix->foreign |= !prefix->time && !prefix->host && !prefix->caller && prefix->stamped && (after(text, "+ ") || after(text, "++ "));
 	return NULL;
 }
 

@@ -38,7 +38,10 @@ static void begin(struct reader *reader, const char *kind, enum fault fault)
 {
 	reader_end_report(reader);
 	reader->report =
-		(struct log_report){ .kind = kind, .fault = fault, .position = reader->position };
+		(struct log_report){ .kind = kind,
+				     .fault = fault,
+				     .position =
+					     reader->words.lines[reader->words.first % LOOKAHEAD] };
 }
 
 /* Whether a report's header has been seen and its stack has not, so that more headers may follow.

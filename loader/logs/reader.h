@@ -13,7 +13,6 @@ struct reader {
 	struct log_stack *section; /* where frames go, or NULL */
 	report_fn take;
 	void *context;
-	uint64_t position;
 	unsigned int idle; /* words since the last that meant anything */
 	unsigned int expect_place; /* words within which the instruction pointer's frame may come */
 	bool had_trace, had_report, aftermath, null_hint;

@@ -62,13 +62,13 @@ void scanner_take(void *argument, const struct log_line *line)
 	struct reader *reader = reader_for(scanner, (uint64_t)line->host << 32 | line->caller);
 	const char *text = line->text;
 
-	reader->position = ++scanner->lines;
+	scanner->lines++;
 	while (*(text += strspn(text, " "))) {
 		size_t length = strcspn(text, " ");
 
 		if (reader->words.count == LOOKAHEAD)
 			reader_step(reader);
-		words_add(&reader->words, text, length);
+		words_add(&reader->words, text, length, scanner->lines);
 		text += length;
 	}
 }

@@ -7,10 +7,12 @@
 #include "logs/vocabulary.h"
 #include "logs/words.h"
 
-void words_add(struct words *words, const char *text, size_t length)
+void words_add(struct words *words, const char *text, size_t length, uint64_t line)
 {
-	char *word = words->ring[(words->first + words->count++) % LOOKAHEAD];
+	unsigned int index = (words->first + words->count++) % LOOKAHEAD;
+	char *word = words->ring[index];
 
+	words->lines[index] = line;
 	length = length < MAX_WORD_BYTES ? length : MAX_WORD_BYTES;
 	memcpy(word, text, length);
 	word[length] = '\0';
@@ -94,8 +96,7 @@ static unsigned int read_trailer(const struct words *words, unsigned int index,
 			frame->inlined = true;
 		} else if (words_are(words, index, "(unreliable)")) {
 			*frame->function = '\0';
-		} else if (end && (!*end || *end == ']' || *end == '(') &&
-			   end - word < 16 + 1 + 16) {
+		} else if (end && *end && strchr("](>", *end)) {
 			copy_name(module, word + 1, "](");
 			frame->rdma |= is_rdma_module(module);
 		} else {

@@ -12,6 +12,7 @@
 
 struct words {
 	char ring[LOOKAHEAD][MAX_WORD_BYTES + 1];
+	uint64_t lines[LOOKAHEAD];
 	unsigned int first, count;
 	bool after_doubt; /* the last word says that a frame here is a leftover */
 };
@@ -22,7 +23,7 @@ static inline const char *word_at(const struct words *words, unsigned int index)
 	return index < words->count ? words->ring[(words->first + index) % LOOKAHEAD] : "";
 }
 
-void words_add(struct words *words, const char *text, size_t length);
+void words_add(struct words *words, const char *text, size_t length, uint64_t line);
 void words_drop(struct words *words, unsigned int count);
 /* Whether the words from that index are the phrase. A word of it that ends in * is a prefix. */
 bool words_are(const struct words *words, unsigned int index, const char *phrase);

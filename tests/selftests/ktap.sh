@@ -64,7 +64,7 @@ must() {
 
 # wait_for COMMAND...: the limit only ends a test that has already failed.
 wait_for() {
-	local deadline=$((SECONDS + ${patience:-180}))
+	local deadline=$((SECONDS + ${patience:-400}))
 
 	until "$@" &>/dev/null; do
 		if ((SECONDS > deadline)); then

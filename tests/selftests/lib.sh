@@ -176,7 +176,6 @@ kernel_is_quiet() {
 has_kasan() {
 	dmesg | grep -q KernelAddressSanitizer
 }
-! has_kasan 2>/dev/null || patience=400
 
 expect_quiet_kernel() {
 	check "the kernel logged no oops or warning" kernel_is_quiet

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "findings/suppress.h"
-#include "unit.h"
 #include "util/diag.h"
+
+#include "unit.h"
 
 static void the_sample_opens_whole(void **state)
 {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "inspect/suspects.h"
-#include "unit.h"
 #include "util/diag.h"
+
+#include "unit.h"
 
 #define FRAME(function, module) "{'function':'" function "','module':'" module "'}"
 #define PLACE(holds, puts, frames) "{'holds':" #holds ",'puts':" #puts ",'stack':[" frames "]}"
