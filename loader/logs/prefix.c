@@ -194,7 +194,8 @@ static char *host_label(char *text, struct prefix *prefix)
 		return NULL;
 	prefix->guessed_host =
 		!printk_time(rest, &inner) && !date(rest, &inner) && !after(rest, "[<0>]");
-	if (prefix->guessed_host && strcspn(text, "0123456789") > length)
+	/* A host has a number in its name, and is not an Arm register. */
+	if (prefix->guessed_host && (strcspn(text, "0123456789") > length || after(text, "x9:") || after(text, "r9:")))
 		return NULL;
 	prefix->host = name_hash(text, length);
 	return rest;

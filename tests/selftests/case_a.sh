@@ -17,7 +17,7 @@ lines_are_right() {
 }
 
 need
-need_fault a a-control patched-a
+need_fault a a-control
 need_module smc rdma_rxe
 trace_start --stuck-after 1000
 

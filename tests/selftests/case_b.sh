@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 need cm_race
-need_fault b b-control patched-b
+need_fault b b-control
 need_rxe
 trace_start --stuck-after 1000
 

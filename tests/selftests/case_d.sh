@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 need cm_race
-need_fault d d-control patched-d
+need_fault d d-control
 need_rxe
 trace_start --stuck-after 1000
 

@@ -65,19 +65,27 @@ check "rping works" work_rping
 expect_quiet_kernel
 ! has_kasan || verdicts "case ${FAULT: -1}, enforced"
 
-if [[ $FAULT != patched-a ]]; then
+if [[ $FAULT == patched-a ]]; then
+	expect "nothing got through" 'findings | all(.action != "reported")'
+	hooks wait_ms 600000
+	must start_a 3
+	must wait_for blocked_in $racer rdmalife_wait
+	kill -KILL "$tracer"
+	check "killing the tracer opens the gate" wait_for has_ended $racer
+else
 	trace_stop
 	expect "nothing got through" 'summary.complete and (findings | all(.action != "reported"))'
 	[[ $FAULT == patched-d ]] || expect "the summary has the leaked bytes" \
 		'summary.enforcement.hooks | .leaked_objects == 1 and .leaked_bytes > 0'
-	finish
 fi
+has_kasan || finish
 
-# The worker stays paused, since the device is now freed under it.
-expect "nothing got through" 'findings | all(.action != "reported")'
-hooks wait_ms 600000
-must start_a 3
-must wait_for blocked_in $racer rdmalife_wait
-kill -KILL "$tracer"
-check "killing the tracer opens the gate" wait_for has_ended $racer
+# With nobody enforcing, the same modules must trip KASAN. Case A is half way there.
+case $FAULT in
+patched-a) resume smc ;;
+patched-b) start_b && wait_for is_paused rdma_cm && wait_for not grep -qs ucma_close /proc/"$racer"/task/*/stack && sleep 3 && resume rdma_cm ;;
+patched-d) cm_race listen-while-binding & ;;
+esac
+check "unenforced, the kernel's own checks see it" wait_for not kernel_is_quiet
+verdicts "case ${FAULT: -1}, unenforced"
 finish

@@ -189,6 +189,7 @@ verdicts() {
 		sed -E 's/^(BUG|INFO|Oops): //; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/, probably.*//; s/\.$//')
 	tracer=$(jq -rs --argjson skip "${2:-0}" 'map(select(.type == "finding"))[$skip:] | map("`\(.rule)` on `\(.object.kind)`" +
 		if .action == "reported" then "" else ", " + .action end) | unique | join("; ")' "$trace")
+	[[ $1 != *unenforced ]] || tracer='(not running)'
 	echo "# verdicts | $1 | ${kernel:-silent} | ${tracer:-nothing} |"
 }
 
