@@ -45,6 +45,8 @@ if [[ -z $(smc_obstacle) ]]; then
 fi
 
 must wait_for test -e "$work/churn.ran" -a -e "$work/rping.ran"
+# On an equal footing with them all, it would take minutes to start.
+renice -n -10 $$ >/dev/null
 trace_start "$@"
 touch "$work/tracing"
 for name in "${!loops[@]}"; do
