@@ -11,7 +11,7 @@ trace_start --stuck-after 1000
 cm_race close-while-resolving $ADDRESS &
 racer=$!
 if [[ $FAULT == b-control ]]; then
-	check "the close waits for the command" wait_for blocked_in $racer ucma_close_id
+	check "the close waits for the command" wait_for blocked_in $racer ucma_destroy_private_ctx
 	resume rdma_cm
 	check "and then both end" wait $racer
 	trace_stop
