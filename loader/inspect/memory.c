@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
 
@@ -16,7 +17,9 @@
 #define MAX_SYMBOLS 16
 
 struct memory {
-	struct peek_bpf *bpf;
+	struct bpf_object *object;
+	char *window;
+	int read_fd;
 	struct layout *layout;
 	json_object *gaps;
 	/* 6.1 finds a symbol by going through them all. */
@@ -26,14 +29,34 @@ struct memory {
 	} symbols[MAX_SYMBOLS];
 };
 
+static struct bpf_program *program(const struct memory *memory, const char *name)
+{
+	return bpf_object__find_program_by_name(memory->object, name);
+}
+
+static bool load(struct memory *memory)
+{
+	size_t size;
+	const void *bytes = peek_bpf__elf_bytes(&size);
+	void *window;
+
+	memory->object = bpf_object__open_mem(bytes, size, NULL);
+	if (!memory->object || bpf_object__load(memory->object))
+		return false;
+	memory->read_fd = bpf_program__fd(program(memory, "read_memory"));
+	window = mmap(NULL, PEEK_WINDOW, PROT_READ | PROT_WRITE, MAP_SHARED,
+		      bpf_object__find_map_fd_by_name(memory->object, ".bss"), 0);
+	memory->window = window == MAP_FAILED ? NULL : window;
+	return memory->window;
+}
+
 struct memory *memory_new(void)
 {
 	struct memory *memory = must(calloc(1, sizeof(*memory)));
 	int error;
 
 	memory->gaps = new_array();
-	memory->bpf = peek_bpf__open_and_load();
-	memory->layout = memory->bpf ? layout_new() : NULL;
+	memory->layout = load(memory) ? layout_new() : NULL;
 	if (memory->layout)
 		return memory;
 	error = errno;
@@ -48,7 +71,9 @@ void memory_free(struct memory *memory)
 		return;
 	if (memory->layout)
 		layout_free(memory->layout);
-	peek_bpf__destroy(memory->bpf);
+	if (memory->window)
+		munmap(memory->window, PEEK_WINDOW);
+	bpf_object__close(memory->object);
 	json_object_put(memory->gaps);
 	free(memory);
 }
@@ -77,21 +102,21 @@ json_object *memory_take_gaps(struct memory *memory)
 	return gaps;
 }
 
-static bool run(const struct bpf_program *program, struct peek *peek)
+static bool run(int program_fd, struct peek *peek)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = peek, .ctx_size_in = sizeof(*peek));
 
-	return !bpf_prog_test_run_opts(bpf_program__fd(program), &options) && !options.retval;
+	return !bpf_prog_test_run_opts(program_fd, &options) && !options.retval;
 }
 
 bool memory_read(struct memory *memory, __u64 address, void *buffer, size_t size)
 {
 	struct peek peek = { address, size };
 	/* The kernel's addresses are the upper half. */
-	bool read = (__s64)address < 0 && run(memory->bpf->progs.read_memory, &peek);
+	bool read = (__s64)address < 0 && run(memory->read_fd, &peek);
 
 	if (read)
-		memcpy(buffer, memory->bpf->bss->window, size);
+		memcpy(buffer, memory->window, size);
 	else
 		memset(buffer, 0, size);
 	return read;
@@ -117,8 +142,8 @@ static __u64 look_up(struct memory *memory, const char *module, const char *name
 {
 	struct peek peek = { .size = PEEK_WINDOW };
 
-	snprintf(memory->bpf->bss->window, PEEK_WINDOW, "%s%s%s", module, *module ? ":" : "", name);
-	return run(memory->bpf->progs.find_symbol, &peek) ? peek.address : 0;
+	snprintf(memory->window, PEEK_WINDOW, "%s%s%s", module, *module ? ":" : "", name);
+	return run(bpf_program__fd(program(memory, "find_symbol")), &peek) ? peek.address : 0;
 }
 
 __u64 memory_symbol(struct memory *memory, const char *module, const char *name)
@@ -146,7 +171,7 @@ struct map_entry *memory_map_keys(struct memory *memory, int map_fd, size_t *cou
 	union bpf_iter_link_info info = { .map.map_fd = map_fd };
 	LIBBPF_OPTS(bpf_iter_attach_opts, options, .link_info = &info,
 		    .link_info_len = sizeof(info));
-	struct bpf_link *link = bpf_program__attach_iter(memory->bpf->progs.list_keys, &options);
+	struct bpf_link *link = bpf_program__attach_iter(program(memory, "list_keys"), &options);
 	int fd = link ? bpf_iter_create(bpf_link__fd(link)) : -1;
 	size_t size = 0, room = 0;
 	char *entries = NULL;

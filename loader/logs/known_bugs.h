@@ -9,11 +9,11 @@
 struct known_bug {
 	const char *name, *what;
 	enum fault fault;
+	bool common_sign; /* the sign counts only where the log shows the allocation */
 	/* Without a frame from this list in the stack of the access, it is not even alike. */
 	const char *sign;
 	/* The rest tells the bug from one that resembles it. */
 	const char *at, *through, *made_in, *freed_through;
-	bool common_sign; /* the sign counts only where the log shows the allocation */
 	const char *object, *rule;
 	const char *upstream, *patch;
 };

@@ -195,7 +195,8 @@ static char *host_label(char *text, struct prefix *prefix)
 	prefix->guessed_host =
 		!printk_time(rest, &inner) && !date(rest, &inner) && !after(rest, "[<0>]");
 	/* A host has a number in its name, and is not an Arm register. */
-	if (prefix->guessed_host && (strcspn(text, "0123456789") > length || after(text, "x9:") || after(text, "r9:")))
+	if (prefix->guessed_host &&
+	    (strcspn(text, "0123456789") > length || after(text, "x9:") || after(text, "r9:")))
 		return NULL;
 	prefix->host = name_hash(text, length);
 	return rest;
@@ -203,7 +204,8 @@ static char *host_label(char *text, struct prefix *prefix)
 
 static char *shell_trace(char *text, struct prefix *prefix)
 {
-	prefix->foreign |= !prefix->time && !prefix->host && !prefix->caller && prefix->stamped && (after(text, "+ ") || after(text, "++ "));
+	prefix->foreign |= !prefix->time && !prefix->host && !prefix->caller && prefix->stamped &&
+			   (after(text, "+ ") || after(text, "++ "));
 	return NULL;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "symbols/frames.h"
 #include "util/diag.h"
@@ -8,6 +9,7 @@
 
 /* A call to the tracer sits within this many bytes of a function's start. */
 #define PROLOGUE 16
+#define STACK_TRIES 10
 
 struct frame {
 	char function[128];
@@ -77,12 +79,26 @@ json_object *frames_parse(const char *lines)
 	return frames;
 }
 
+static bool is_runnable(unsigned int pid)
+{
+	char status[256];
+
+	read_file(status, sizeof(status), "/proc/%u/status", pid);
+	return strstr(status, "\nState:\tR");
+}
+
+/* The kernel does not unwind a runnable task past a kretprobe, so it gets a moment to sleep again.
+ */
 json_object *frames_of_task(unsigned int pid)
 {
 	char text[8192];
 
-	read_file(text, sizeof(text), "/proc/%u/stack", pid);
-	return frames_parse(text);
+	for (int tries = 0;; tries++) {
+		read_file(text, sizeof(text), "/proc/%u/stack", pid);
+		if (tries == STACK_TRIES || !is_runnable(pid))
+			return frames_parse(text);
+		usleep(1000);
+	}
 }
 
 bool frame_is_in(const json_object *frame, const char *function)

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 . "$here/workloads.sh"
 
-# Each start_ function leaves $racer at, or on its way to, the release gate.
+# Each start_ function leaves "$racer" at, or on its way to, the release gate.
 start_a() {
 	pause smc
 	add_link "rxe$1" "dummy$1" "203.0.11$1.1" && wait_for is_paused smc || return
@@ -27,9 +27,9 @@ acted() {
 released() {
 	hooks wait_ms 600000
 	must "start_$1" 1
-	check "the teardown waits at the gate" wait_for stays_in $racer rdmalife_wait
+	check "the teardown waits at the gate" wait_for stays_in "$racer" rdmalife_wait
 	resume "$2"
-	check "and ends after its user" wait $racer
+	check "and ends after its user" wait "$racer"
 	acted delayed "$3" "$4"
 	check "nothing has been leaked" test "$(hooks leaked_objects)" = 0
 
@@ -37,7 +37,7 @@ released() {
 	must "start_$1" 2
 	acted leaked "$3" "$4"
 	resume "$2"
-	check "the teardown has ended" wait $racer
+	check "the teardown has ended" wait "$racer"
 	must wait_for not is_paused "$2"
 }
 
@@ -57,7 +57,7 @@ patched-d)
 	acted refused cm_id ucma_listen
 	check "the listen fails with ESTALE" wait_for grep 'rdma_listen: Stale file handle' "$work/race"
 	resume rdma_cm
-	wait $racer
+	wait "$racer"
 	;;
 esac
 check "the port can be bound again" cm_peers wildcard $ADDRESS 7200 1
@@ -69,9 +69,9 @@ if [[ $FAULT == patched-a ]]; then
 	expect "nothing got through" 'findings | all(.action != "reported")'
 	hooks wait_ms 600000
 	must start_a 3
-	must wait_for blocked_in $racer rdmalife_wait
+	must wait_for blocked_in "$racer" rdmalife_wait
 	kill -KILL "$tracer"
-	check "killing the tracer opens the gate" wait_for has_ended $racer
+	check "killing the tracer opens the gate" wait_for has_ended "$racer"
 else
 	trace_stop
 	expect "nothing got through" 'summary.complete and (findings | all(.action != "reported"))'

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2153,SC2154
 # For each patch NAME, fixed_NAME succeeds if the kernel behaves, and returns 1 on seeing the bug.
 # Any other status is a failure of the test itself.
 

@@ -109,7 +109,7 @@ nfs_serve() {
 		echo 'rdma 20049' >/proc/fs/nfsd/portlist && echo 2 >/proc/fs/nfsd/threads &&
 		echo "nfsd $ADDRESS $forever test" >$caches/auth.unix.ip/channel &&
 		echo "test /run/export $forever $((0x2402)) 65534 65534 0" >$caches/nfsd.export/channel &&
-		echo "test 1 \\x00000000 $forever /run/export" >$caches/nfsd.fh/channel
+		printf '%s\n' "test 1 \\x00000000 $forever /run/export" >$caches/nfsd.fh/channel
 }
 
 work_nfs() {
