@@ -9,7 +9,7 @@
 
 /* A call to the tracer sits within this many bytes of a function's start. */
 #define PROLOGUE 16
-#define STACK_TRIES 10
+#define STACK_TRIES 30
 
 struct frame {
 	char function[128];
@@ -79,24 +79,22 @@ json_object *frames_parse(const char *lines)
 	return frames;
 }
 
-static bool is_runnable(unsigned int pid)
-{
-	char status[256];
-
-	read_file(status, sizeof(status), "/proc/%u/status", pid);
-	return strstr(status, "\nState:\tR");
-}
-
-/* The kernel does not unwind a runnable task past a kretprobe, so it gets a moment to sleep again.
+/*
+ * The kernel does not unwind a runnable task past a kretprobe. A whole stack never ends in a
+ * module, so a task whose stack does gets a moment to sleep again.
  */
 json_object *frames_of_task(unsigned int pid)
 {
 	char text[8192];
 
 	for (int tries = 0;; tries++) {
+		json_object *frames;
+
 		read_file(text, sizeof(text), "/proc/%u/stack", pid);
-		if (tries == STACK_TRIES || !is_runnable(pid))
-			return frames_parse(text);
+		frames = frames_parse(text);
+		if (tries == STACK_TRIES || !get(item_at(frames, length_of(frames) - 1), "module"))
+			return frames;
+		json_object_put(frames);
 		usleep(1000);
 	}
 }
