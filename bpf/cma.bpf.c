@@ -16,7 +16,7 @@ static __always_inline __u64 name_of(const struct hit *hit)
 
 static __always_inline __u64 code_of(const struct hit *hit)
 {
-	return hit->role == ROLE_CREATE ? ARG(1) :
+	return hit->role == ROLE_CREATE ? function_argument(hit, 1) :
 					  (__u64)READ(hit->address, rdma_cm_id, event_handler);
 }
 

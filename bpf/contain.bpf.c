@@ -10,22 +10,18 @@ SEC("lsm/file_permission")
 int BPF_PROG(refuse_commands, struct file *file, int mask, int verdict)
 {
 	struct process process;
-	struct shared *all;
 
 	if (verdict || !(mask & MAY_WRITE))
 		return verdict < 0 && verdict >= -MAX_ERRNO ? verdict : 0;
-	all = get_shared();
-	if (!all)
-		return 0;
-	if (!all->lsm_ran)
-		all->lsm_ran = true;
-	if (!all->actions[ACTION_CONTAINED] || file->f_inode->i_rdev != all->ucma_device ||
+	if (!shared.lsm_ran)
+		shared.lsm_ran = true;
+	if (!shared.actions[ACTION_CONTAINED] || file->f_inode->i_rdev != shared.ucma_device ||
 	    (file->f_inode->i_mode & S_IFMT) != S_IFCHR)
 		return 0;
 
 	process = current_process();
 	if (!bpf_map_lookup_elem(&contained, &process))
 		return 0;
-	__sync_fetch_and_add(&all->denied, 1);
+	__sync_fetch_and_add(&shared.denied, 1);
 	return -EPERM;
 }

@@ -16,8 +16,8 @@ static __noinline struct record *adopt(const struct hit *hit, struct record *old
 	if (!record)
 		return NULL;
 	if (code)
-		record->owner.code = common_stack(hit->shared, code + 1, 0);
-	__sync_fetch_and_add(&hit->shared->adopted[bounded(hit->kind, MAX_KINDS)], 1);
+		record->owner.code = common_stack(code + 1, 0);
+	__sync_fetch_and_add(&shared.adopted[bounded(hit->kind, MAX_KINDS)], 1);
 	send_event(hit, record, OP_ADOPT, 0);
 	return record;
 }
@@ -42,7 +42,7 @@ static __always_inline struct record *meet(const struct hit *hit, enum rule if_f
 		return record;
 	}
 	if (!record || looks_alive(hit))
-		return adopt(hit, record);
+		return WITH_COPY(adopt, hit, record);
 
 	if (if_freed == RULE_DOUBLE_DESTROY) {
 		if (record->destroyed_twice && hit->role == ROLE_FREE)
@@ -53,12 +53,19 @@ static __always_inline struct record *meet(const struct hit *hit, enum rule if_f
 	return NULL;
 }
 
+/* Whether a probe has nothing to do. Most runs end here. */
+static __always_inline bool is_idle(const struct hit *hit)
+{
+	return (hit->role == ROLE_CHECK && known_alive(hit)) ||
+	       (hit->role == ROLE_PUBLISH && hit->address == NO_OBJECT);
+}
+
 /* Most calls are these, so they leave no step in the history. */
 static __always_inline void on_check(const struct hit *hit)
 {
 	struct record *record;
 
-	if (hit->address == NO_OBJECT || (!settings.events && known_alive(hit)))
+	if (known_alive(hit))
 		return;
 	record = meet(hit, RULE_USE_AFTER_FREE);
 	if (!record)
@@ -91,7 +98,7 @@ static __always_inline void on_event(const struct hit *hit)
 
 static __always_inline void on_return(const struct hit *hit)
 {
-	struct record *record = find_record(hit->address, hit->kind);
+	struct record *record = vacate_cell(hit) ? NULL : find_record(hit->address, hit->kind);
 
 	if (record)
 		user_returns(hit, record);
@@ -111,8 +118,7 @@ static __always_inline __u64 stack_for(const struct hit *hit, const struct recor
 {
 	if (hit->kind == KIND_UCMA_CTX ||
 	    (hit->kind == KIND_QP && record->birth.site == SITE(ib_create_qp_user, QP)))
-		return common_stack(hit->shared,
-				    hit->shared->site_address[bounded(hit->site, MAX_SITES)],
+		return common_stack(shared.site_address[bounded(hit->site, MAX_SITES)],
 				    call->return_address);
 	return stack_of_call(hit, call);
 }
@@ -149,14 +155,14 @@ static __always_inline void on_destroy(const struct hit *hit)
 			return;
 		}
 		/* A free and a creation were both missed. */
-		record = adopt(hit, record);
+		record = WITH_COPY(adopt, hit, record);
 		if (!record)
 			return;
 		record->state = dying_by(hit->pid);
 	}
 	record->destroyer.who = who_am_i(hit);
 	locate(hit, &record->destroyer);
-	copy_comm(record->destroyer_comm);
+	copy_comm(record->destroyer_comm, bpf_get_current_task_btf());
 	fill_step(&record->death, hit, OP_DESTROY);
 	record->free_stack = stack_for(hit, record, &record->destroyer);
 	teardown_begins(hit, &record->destroyer, record->death.time);
@@ -201,12 +207,13 @@ static __always_inline bool mark_freed(const struct hit *hit, struct record *rec
 	bool unnamed = record->unnamed_users > 0;
 	/* The copied users have no exits here, so for them only the counter is proof. */
 	bool referenced = record->contested && still_referenced(hit);
-	__u32 inside =
-		record->contested && !referenced ? 0 : users_inside(hit, record, state >> 32);
+	__u32 inside = !has_users(record) || (record->contested && !referenced) ?
+			       0 :
+			       users_inside(hit, record, state >> 32);
 
 	record->freed_at = bpf_ktime_get_ns();
 	if (inside || still_linked(hit, record) || referenced) {
-		if (!free_in_use(hit, record, state, inside))
+		if (!WITH_COPY(free_in_use, hit, record, state, inside))
 			return false;
 	} else if (__sync_val_compare_and_swap(&record->state, state, STATE_FREED) != state) {
 		return false;
@@ -255,13 +262,13 @@ static __always_inline void take_owner(const struct hit *hit, const struct use *
 		return;
 	}
 	/* Frames are return addresses, and are named after the byte before them. */
-	owner->code = common_stack(hit->shared, code ? code + 1 : call->return_address, 0);
+	owner->code = common_stack(code ? code + 1 : call->return_address, 0);
 	if (task->flags & PF_KTHREAD)
 		return;
-	owner->pid = task->tgid;
+	owner->pid = hit->tgid;
 	owner->cgroup = bpf_get_current_cgroup_id();
 	owner->netns = task->nsproxy->net_ns->ns.inum;
-	copy_comm(owner->comm);
+	copy_comm(owner->comm, task);
 }
 
 static __always_inline void on_create(const struct hit *hit, enum kind kind)
@@ -278,7 +285,7 @@ static __always_inline void on_create(const struct hit *hit, enum kind kind)
 	if ((__u32)state == STATE_DYING && mark_freed(hit, record, state))
 		send_event(hit, record, OP_FREE, 0);
 
-	__sync_fetch_and_add(&hit->shared->created[kind], 1);
+	__sync_fetch_and_add(&shared.created[kind], 1);
 	record = start_record(hit, record, OP_CREATE);
 	if (!record)
 		return;

@@ -24,8 +24,7 @@ static __always_inline enum rule judge_use(const struct hit *hit, const struct r
 }
 
 /* The teardown goes on to wait for the task that has the handler's lock, so it is no obstacle. */
-static __always_inline __u32 in_the_way(const struct hit *hit, const struct record *record,
-					__u64 handler)
+static __always_inline __u32 in_the_way(const struct hit *hit, struct record *record, __u64 handler)
 {
 	__u32 inside = users_inside(hit, record, hit->pid);
 
@@ -55,9 +54,9 @@ static __always_inline void end_wait(const struct hit *hit, bool leak, __u64 beg
 	verdict.action = leak ? ACTION_LEAKED : ACTION_DELAYED;
 	verdict.waited = bpf_ktime_get_ns() - began;
 	if (leak)
-		__sync_fetch_and_add(&hit->shared->actions[ACTION_LEAKED], 1);
+		__sync_fetch_and_add(&shared.actions[ACTION_LEAKED], 1);
 	else
-		__sync_fetch_and_add(&hit->shared->actions[ACTION_DELAYED], 1);
+		__sync_fetch_and_add(&shared.actions[ACTION_DELAYED], 1);
 	if (bpf_ringbuf_output(&messages, &verdict, sizeof(verdict), 0))
 		lose(LOSS_FINDINGS);
 }
@@ -108,12 +107,12 @@ static __always_inline void answer_use(struct hit *hit, const struct record *rec
 	int answer_gate(struct bpf_raw_tracepoint_args *ctx)                                       \
 	{                                                                                          \
 		struct gate *gate = (struct gate *)ctx->args[0];                                   \
-		struct hit this = { .ctx = ctx, .shared = get_shared(), .site = SITE_gate };       \
+		struct hit this = { .ctx = ctx, .site = SITE_gate };                               \
 		struct hit *hit = &this;                                                           \
 		struct record *record;                                                             \
                                                                                                    \
 		if (!gate || gate->kind >= NR_KINDS || !((kinds) >> gate->kind & 1) ||             \
-		    !hit->shared || hit->shared->phase != PHASE_TRACING)                           \
+		    shared.phase != PHASE_TRACING)                                                 \
 			return 0;                                                                  \
 		hit->kind = gate->kind;                                                            \
 		hit->address = gate->object;                                                       \

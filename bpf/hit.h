@@ -18,17 +18,34 @@
 /* One run of one probe. */
 struct hit {
 	void *ctx;
-	struct shared *shared;
 	__u64 address;
 	/* The id whose owner a new id shares, or whose users a contested context does. */
 	__u64 relative;
 	__u64 node; /* a list node in the object, which its destruction must unlink */
-	__u32 pid;
+	__u32 pid, tgid;
 	__u32 facts;
 	__u16 site;
 	__u8 kind;
 	__u8 role;
 	__u8 action; /* what a gate is doing about it */
 };
+
+/*
+ * Calls a function that is not inlined, on a copy. If the hit's own address escaped, the compiler
+ * would keep it in memory and forget its constants, which doubles the length of a probe.
+ */
+#define WITH_COPY(function, from, ...)                          \
+	({                                                      \
+		struct hit copy = { .ctx = (from)->ctx,         \
+				    .address = (from)->address, \
+				    .pid = (from)->pid,         \
+				    .facts = (from)->facts,     \
+				    .site = (from)->site,       \
+				    .kind = (from)->kind,       \
+				    .role = (from)->role,       \
+				    .action = (from)->action }; \
+                                                                \
+		function(&copy, __VA_ARGS__);                   \
+	})
 
 #endif

@@ -6,6 +6,22 @@
 #include "maps.h"
 
 /*
+ * Most calls end with nobody asking who made them, so their return address is not read. The word
+ * below it, which points into the function itself, is as good a proof.
+ */
+static __always_inline bool leaves_caller_unread(enum role role)
+{
+	return role == ROLE_CALL || role == ROLE_HANDOFF || role == ROLE_UNLOCK;
+}
+
+/* The return address of a call that is still going on. */
+static __always_inline __u64 caller_of(const struct use *use)
+{
+	return !use->by_kprobe && leaves_caller_unread(use->role) ? read_word(use->return_slot) :
+								    use->return_address;
+}
+
+/*
  * Asks the task's stack whether the call is still going on. An exit can be lost without a trace:
  * attaching any program to a function cancels the fexit programs of the calls then inside it.
  */
@@ -19,6 +35,9 @@ __noinline int still_inside(const struct use *use)
 	if (!READ(use->task, task_struct, on_cpu) &&
 	    READ(use->task, task_struct, thread.sp) > use->return_slot)
 		return false;
+	if (leaves_caller_unread(use->role))
+		return is_entry_of(use->return_address,
+				   read_word(use->return_slot - sizeof(__u64)));
 	return read_word(use->return_slot) == use->return_address;
 }
 

@@ -21,6 +21,7 @@
 #define NETREG_UNREGISTERING 2
 #define SMC_V2 2
 #define FENTRY_CALL_SIZE 5
+#define ENDBR_SIZE 4
 /* With KASAN; without, it is half that. */
 #define MAX_THREAD_SIZE 32768
 
@@ -178,9 +179,9 @@ static __always_inline __u64 as_number(const void *pointer)
 }
 
 /* A quarter of the cost of bpf_get_current_comm(). The bytes past the NUL may be anything. */
-static __always_inline void copy_comm(char *comm)
+static __always_inline void copy_comm(char *comm, const struct task_struct *task)
 {
-	const __u64 *words = (const __u64 *)bpf_get_current_task_btf()->comm;
+	const __u64 *words = (const __u64 *)task->comm;
 
 	((__u64 *)comm)[0] = words[0];
 	((__u64 *)comm)[1] = words[1];
@@ -212,32 +213,39 @@ static __always_inline int netdev_state(__u64 netdev)
 	return READ(netdev, net_device, reg_state);
 }
 
+/* As a return address, which is named after the byte before it. */
+static __always_inline __u64 traced_function(void *ctx)
+{
+	return bpf_get_func_ip(ctx) + FENTRY_CALL_SIZE;
+}
+
+/* Whether a word is the return address of a function's first call, which ENDBR may come before. */
+static __always_inline bool is_entry_of(__u64 function, __u64 word)
+{
+	return word - function <= ENDBR_SIZE;
+}
+
 /*
  * Finds the stack slot with the traced function's return address, from an fentry or fexit
  * program. On x86-64 the trampoline's frame holds, upwards from the context: the arguments, the
- * return value if any fexit program is attached, the saved frame pointer, the address just after
- * the function's first call instruction, and the slot (arch_prepare_bpf_trampoline()).
+ * return value, the saved frame pointer, the address just after the function's first call
+ * instruction, and the slot (arch_prepare_bpf_trampoline()).
  */
-static __always_inline __u64 trampoline_return_slot(void *ctx, bool has_exit, __u64 *function,
-						    __u64 *caller)
+static __always_inline __u64 trampoline_return_slot(void *ctx)
 {
-	__u64 words[3], base = as_number(ctx) + (bpf_get_func_arg_cnt(ctx) + 1) * sizeof(__u64);
+	return as_number(ctx) + (bpf_get_func_arg_cnt(ctx) + 3) * sizeof(__u64);
+}
 
-	if (has_exit) {
-		/* As a return address, which is named after the byte before it. */
-		*function = bpf_get_func_ip(ctx) + FENTRY_CALL_SIZE;
-		*caller = read_word(base + 2 * sizeof(__u64));
-		return base + 2 * sizeof(__u64);
-	}
-	bpf_probe_read_kernel(words, sizeof(words), (void *)base);
-	if (words[0] - bpf_get_func_ip(ctx) <= 16) {
-		*function = words[0];
-		*caller = words[1];
-		return base + sizeof(__u64);
-	}
-	*function = words[1];
-	*caller = words[2];
-	return base + 2 * sizeof(__u64);
+/* The frame has no return value unless somebody has an fexit program there. Corrects the slot. */
+static __always_inline __u64 caller_without_exit(__u64 function, __u64 *slot)
+{
+	__u64 words[3];
+
+	bpf_probe_read_kernel(words, sizeof(words), (void *)*slot - 2 * sizeof(__u64));
+	if (!is_entry_of(function, words[0]))
+		return words[2];
+	*slot -= sizeof(__u64);
+	return words[1];
 }
 
 /* Whether a kretprobe still waits for the call whose return address was in this slot. */

@@ -9,6 +9,8 @@
 char LICENSE[] SEC("license") = "GPL";
 
 const volatile struct settings settings SEC(".rodata.settings");
+/* The only variable in .bss, which is a map that takes no lookup. */
+struct shared shared;
 
 #define MAP(name, map_type, key_type, value_type, entries, flags) \
 	struct {                                                  \
@@ -41,23 +43,14 @@ struct frames {
 	__u64 address[MAX_FRAMES];
 };
 
-#define WINDOW_WORDS 128
-
-/* For the frames of a stack, or for a copy of its nearest words. */
-struct buffer {
-	union {
-		struct frames frames;
-		__u64 words[WINDOW_WORDS];
-	};
-};
-
 /* Too large for the BPF stack. A CPU needs several: programs interrupt and preempt each other. */
 struct buffers {
 	__u64 busy;
-	struct buffer all[NR_BUFFERS];
+	struct frames all[NR_BUFFERS];
 };
 
-#define NR_PATHS 512
+#define NR_PATH_SETS 128
+#define NR_WAYS 4
 #define MAX_MARKS 64
 
 /* How to know a stack again without unwinding it; paths.h has the method. */
@@ -67,13 +60,20 @@ struct path {
 	__u64 stack;
 	__u32 nr_marks;
 	__u32 marked; /* a bit for each frame that has a mark */
-	__u16 reach; /* the words that hold all marks */
-	__u16 offsets[MAX_MARKS]; /* in words */
-	__u64 values[MAX_MARKS];
+	struct mark {
+		__u64 value;
+		__u16 offset; /* in bytes from the return slot */
+		__u16 run; /* the bytes to read from here; 0 if an earlier mark's run has this one
+			    */
+		__u16 place; /* in bytes from the start of its run */
+	} marks[MAX_MARKS];
+};
+
+struct ways {
+	struct path all[NR_WAYS];
 };
 
 MAP(buffers, PERCPU_ARRAY, __u32, struct buffers, 1, 0);
-MAP(shared, ARRAY, __u32, struct shared, 1, BPF_F_MMAPABLE);
 /* Grows on demand, so that an idle tracer is small. The loader sizes it, and the ring. */
 MAP(records, HASH, __u64, struct record, 1, BPF_F_NO_PREALLOC);
 /* A record is too large to build on the BPF stack, so new ones are copies of this. */
@@ -88,32 +88,23 @@ MAP(returning, HASH, struct task_site, struct extent, 1024, 0);
 /* The calls that a probe's first program has dealt with, and its spare has yet to see. */
 MAP(handled, LRU_HASH, struct task_site, __u8, 8192, 0);
 MAP(contained, LRU_HASH, struct process, __u8, 4096, 0);
-MAP(paths, ARRAY, __u32, struct path, NR_PATHS, 0);
+MAP(paths, ARRAY, __u32, struct ways, NR_PATH_SETS, 0);
 
 struct {
 	__uint(type, BPF_MAP_TYPE_RINGBUF);
 	__uint(max_entries, 4096);
 } messages SEC(".maps");
 
-static __always_inline struct shared *get_shared(void)
-{
-	__u32 zero = 0;
-
-	return bpf_map_lookup_elem(&shared, &zero);
-}
-
 static __always_inline void lose(enum loss loss)
 {
-	struct shared *all = get_shared();
-
-	if (all)
-		__sync_fetch_and_add(&all->lost[loss], 1);
+	__sync_fetch_and_add(&shared.lost[loss], 1);
 }
 
 /* An index that the verifier can see is below "size", a power of two. */
 static __always_inline __u64 bounded(__u64 index, __u64 size)
 {
-	barrier_var(index);
+	if (!__builtin_constant_p(index))
+		barrier_var(index);
 	return index & (size - 1);
 }
 

@@ -33,7 +33,7 @@ static __always_inline __u32 netdev_freeing(const struct hit *hit)
 
 	/* The counter's memory is about to serve somebody else. */
 	for (int i = 0; i < MAX_WATCHES; i++) {
-		struct watch *watch = &hit->shared->watches[i];
+		struct watch *watch = &shared.watches[i];
 
 		if (watch->active && watch->netdev == hit->address) {
 			watch->active = false;
@@ -48,9 +48,6 @@ NETDEV_PROBES(AS_PROGRAMS)
 SEC("raw_tp/module_load")
 int count_module(void *ctx)
 {
-	struct shared *all = get_shared();
-
-	if (all)
-		__sync_fetch_and_add(&all->module_loads, 1);
+	__sync_fetch_and_add(&shared.module_loads, 1);
 	return 0;
 }

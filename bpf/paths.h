@@ -14,71 +14,60 @@
 #include "hit.h"
 #include "stack.h"
 
-#define NR_WAYS 4
 /* Deeper stacks are always unwound. */
 #define MAX_DEPTH 4096
 
-static __always_inline struct path *path_at(__u64 key, __u32 way)
+static __always_inline struct ways *ways_of(__u64 key)
 {
-	__u32 index = (key * NR_WAYS + way) % NR_PATHS;
+	__u32 index = key % NR_PATH_SETS;
 
 	return bpf_map_lookup_elem(&paths, &index);
 }
+
+/* Marks that are near each other are read as one run. A read costs as much as eight more words. */
+#define MAX_GAP (8 * sizeof(__u64))
+#define RUN_WORDS 16
 
 struct walk_marks {
 	struct path *path;
 	const struct frames *frames;
 	__u64 slot;
 	__u64 wanted; /* a bit for each frame */
+	__u64 first_of_run;
 };
 
-/* The buffer has the stack's first words, as far as the path reaches or it has room. */
-__noinline int marks_hold(const struct path *path, const struct buffer *buffer, __u64 slot)
+/* Returns the path's stack if that is the one above the slot, or else 0. */
+__noinline __u64 try_path(const struct path *path, __u64 key, __u64 slot)
 {
+	__u64 words[RUN_WORDS] = {}, version, stack;
 	__u32 count;
 
-	if (!path || !buffer)
-		return false;
+	if (!path)
+		return 0;
+	version = path->version;
+	barrier();
+	stack = path->stack;
 	count = path->nr_marks;
-	for (__u32 i = 0; i < MAX_MARKS && i < count; i++) {
-		__u64 offset = path->offsets[i];
-
-		if (path->values[i] != (offset < WINDOW_WORDS ?
-						buffer->words[offset] :
-						read_word(slot + offset * sizeof(__u64))))
-			return false;
-	}
-	return count;
-}
-
-/* Returns the id of the stack above the slot, or 0. One read costs as much as twelve more words. */
-__noinline __u64 recognise_path(struct buffer *buffer, __u64 key, __u64 slot)
-{
-	__u64 reach = 0, size, depth = (stack_top() - slot) / sizeof(__u64);
-	const struct path *ways[NR_WAYS];
-
-#pragma unroll
-	for (__u32 way = 0; way < NR_WAYS; way++) {
-		ways[way] = path_at(key, way);
-		if (!ways[way])
-			return 0;
-		if (ways[way]->key == key && ways[way]->reach > reach && ways[way]->reach <= depth)
-			reach = ways[way]->reach;
-	}
-	size = reach < WINDOW_WORDS ? reach : WINDOW_WORDS;
-	size = (bounded(size - 1, WINDOW_WORDS) + 1) * sizeof(__u64);
-	if (!buffer || !reach || bpf_probe_read_kernel(buffer->words, size, (void *)slot))
+	if (path->key != key || version & 1 || !count)
 		return 0;
 #pragma unroll
-	for (__u32 way = 0; way < NR_WAYS; way++) {
-		const volatile struct path *path = ways[way];
-		__u64 version = path->version, stack = path->stack;
+	for (__u32 i = 0; i < MAX_MARKS; i++) {
+		const struct mark *mark = &path->marks[i];
+		__u64 run = mark->run;
 
-		if (path->key == key && !(version & 1) && path->reach <= reach &&
-		    marks_hold(ways[way], buffer, slot) && path->version == version)
-			return stack;
+		/* Above a shallower stack lies its guard page, where a read fails and gives zeros.
+		 */
+		if (run)
+			bpf_probe_read_kernel(words, bounded(run - 1, sizeof(words)) + 1,
+					      (void *)slot + mark->offset);
+		if (mark->value !=
+		    *(__u64 *)((char *)words + (mark->place & (sizeof(words) - sizeof(__u64)))))
+			return 0;
+		if (count == i + 1)
+			break;
 	}
-	return 0;
+	barrier();
+	return path->version == version ? stack : 0;
 }
 
 /* Returns a bit for each frame with this address. */
@@ -102,32 +91,37 @@ static __always_inline long keep_mark(struct walk_marks *walk, __u64 offset, __u
 {
 	__u64 frames = frames_with(walk->frames, value) & walk->wanted;
 	struct path *path = walk->path;
-	__u64 i = bounded(path->nr_marks, MAX_MARKS);
+	struct mark *first = &path->marks[bounded(walk->first_of_run, MAX_MARKS)];
+	struct mark *mark = &path->marks[bounded(path->nr_marks, MAX_MARKS)];
 
-	if (frames) {
-		path->offsets[i] = offset;
-		path->values[i] = value;
-		path->marked |= frames;
-		path->reach = offset + 1;
-		path->nr_marks++;
+	if (!frames)
+		return 0;
+	if (!path->nr_marks || offset - first->offset >= first->run + MAX_GAP ||
+	    offset - first->offset >= RUN_WORDS * sizeof(__u64)) {
+		walk->first_of_run = path->nr_marks;
+		first = mark;
 	}
+	*mark = (struct mark){ .value = value, .offset = offset };
+	mark->place = offset - first->offset;
+	first->run = mark->place + sizeof(__u64);
+	path->marked |= frames;
+	path->nr_marks++;
 	return 0;
 }
 
 static long find_mark(__u64 word, struct walk_marks *walk)
 {
-	return keep_mark(walk, word, read_word(walk->slot + word * sizeof(__u64)));
+	__u64 offset = (word + 1) * sizeof(__u64);
+
+	return keep_mark(walk, offset, read_word(walk->slot + offset));
 }
 
 static long confirm_mark(__u64 i, struct walk_marks *walk)
 {
-	__u64 offset, value;
+	struct mark mark = walk->path->marks[bounded(i, MAX_MARKS)];
 
-	i = bounded(i, MAX_MARKS);
-	offset = walk->path->offsets[i];
-	value = walk->path->values[i];
-	return read_word(walk->slot + offset * sizeof(__u64)) == value ?
-		       keep_mark(walk, offset, value) :
+	return read_word(walk->slot + mark.offset) == mark.value ?
+		       keep_mark(walk, mark.offset, mark.value) :
 		       0;
 }
 
@@ -135,26 +129,30 @@ static long confirm_mark(__u64 i, struct walk_marks *walk)
 static __always_inline struct path *place_path(__u64 key, __u64 stack)
 {
 	__u32 random = bpf_get_prandom_u32();
-	struct path *place = random % 32 ? NULL : path_at(key, random / 32 % NR_WAYS);
+	struct ways *ways = ways_of(key);
+	struct path *place;
 
-	for (__u32 way = 0; way < NR_WAYS; way++) {
-		struct path *path = path_at(key, way);
+	if (!ways)
+		return NULL;
+	place = random % 32 ? NULL : &ways->all[bounded(random / 32, NR_WAYS)];
+	for (int way = NR_WAYS - 1; way >= 0; way--) {
+		struct path *path = &ways->all[way];
 
-		if (path && path->key == key && path->stack == stack)
+		if (path->key == key && path->stack == stack)
 			return path;
-		if (path && !path->key)
+		if (!path->key)
 			place = path;
 	}
 	return place;
 }
 
-/* The frames from the one in the slot outwards. The entry code follows from the frame before it. */
+/* The frames outside the one in the slot. The entry code follows from the frame before it. */
 static __always_inline __u64 frames_to_mark(const struct frames *frames, __u64 slot)
 {
 	__u64 first = frames_with(frames, read_word(slot)), absent = frames_with(frames, 0);
 	__u64 present = ~absent & ((1ULL << MAX_FRAMES) - 1);
 
-	return (absent ? present >> 1 : present) & -(first & -first);
+	return (absent ? present >> 1 : present) & -(first & -first) << 1;
 }
 
 __noinline int learn_path(const struct frames *frames, __u64 key, __u64 slot, __u64 stack)
@@ -185,30 +183,41 @@ __noinline int learn_path(const struct frames *frames, __u64 key, __u64 slot, __
 	else
 		bpf_loop(depth / sizeof(__u64), find_mark, &walk, 0);
 	if (path->nr_marks > MAX_MARKS || path->marked != walk.wanted)
-		path->nr_marks = path->reach = 0;
+		path->nr_marks = 0;
 	__sync_fetch_and_add(&path->version, 1);
 	return 0;
 }
 
-/* The current stack, from a probe that has located its call. */
-static __noinline __attribute__((unused)) __u64 stack_of_call(const struct hit *hit,
-							      const struct use *call)
+static __noinline __attribute__((unused)) __u64 learn_stack(void *ctx, __u64 key, __u64 slot)
 {
-	__u64 key = hash_word(address_seed(hit->shared) + hit->site, call->return_address);
 	struct loan loan;
-	struct buffer *buffer = borrow_buffer(&loan);
+	struct frames *frames = borrow_frames(&loan);
 	__u64 id;
 
-	if (!buffer)
+	if (!frames)
 		return 0;
-	id = recognise_path(buffer, key, call->return_slot);
-	if (!id) {
-		id = unwind(hit->ctx, &buffer->frames);
-		if (id)
-			learn_path(&buffer->frames, key, call->return_slot, id);
-	}
+	id = unwind(ctx, frames);
+	if (id)
+		learn_path(frames, key, slot, id);
 	return_frames(&loan);
 	return id;
+}
+
+/* The current stack, from a probe that has located its call. */
+static __always_inline __u64 stack_of_call(const struct hit *hit, const struct use *call)
+{
+	__u64 key = hash_word(address_seed() + hit->site, call->return_address);
+	const struct ways *ways = ways_of(key);
+
+	for (int way = 0; ways && way < NR_WAYS; way++) {
+		__u64 stack = ways->all[way].key == key ?
+				      try_path(&ways->all[way], key, call->return_slot) :
+				      0;
+
+		if (stack)
+			return stack;
+	}
+	return learn_stack(hit->ctx, key, call->return_slot);
 }
 
 #endif

@@ -41,7 +41,7 @@ static __always_inline bool expect_exit(const struct hit *hit, enum site site)
 {
 	struct extent object = { hit->address, object_size() };
 	struct task_site key = { hit->pid, site };
-	__s32 *waiting = &hit->shared->site_kretprobes[site];
+	__s32 *waiting = &shared.site_kretprobes[site];
 
 	if (*waiting >= kretprobe_instances(settings.nr_cpus)) {
 		lose(LOSS_CALLS);
@@ -65,7 +65,7 @@ static __always_inline __u64 recall(const struct hit *hit)
 	if (!object)
 		return NO_OBJECT;
 	address = object->address;
-	__sync_fetch_and_add(&hit->shared->site_kretprobes[bounded(key.site, MAX_SITES)], -1);
+	__sync_fetch_and_add(&shared.site_kretprobes[bounded(key.site, MAX_SITES)], -1);
 	bpf_map_delete_elem(&returning, &key);
 	return address;
 }
@@ -76,8 +76,13 @@ static __always_inline __u64 recall(const struct hit *hit)
 #define EXIT_SECTION(function) "fexit/" #function
 #define OBJECT_AT_EXIT(object) (object)
 
-/* The verifier inlines these helpers. Unlike the context, they give numbers and not pointers. */
 static __always_inline __u64 argument(const struct hit *hit, int n)
+{
+	return as_number(((void **)hit->ctx)[n]);
+}
+
+/* The verifier lets no program load a pointer to a function from its context. */
+static __always_inline __u64 function_argument(const struct hit *hit, int n)
 {
 	__u64 value = 0;
 
@@ -109,41 +114,46 @@ static __always_inline bool expect_exit(const struct hit *hit, enum site site)
  */
 static __always_inline bool my_turn(struct hit *hit, bool at_exit)
 {
+	__u64 ids = bpf_get_current_pid_tgid();
 	struct task_site key;
-	__u8 none = 0;
 
-	hit->shared = get_shared();
-	if (!hit->shared || hit->shared->phase == PHASE_ATTACHING)
+	hit->pid = (__u32)ids;
+	hit->tgid = ids >> 32;
+	if (settings.copy == COPY_ONLY)
+		return shared.phase == PHASE_TRACING;
+	if (shared.phase == PHASE_ATTACHING)
 		return false;
-	hit->pid = (__u32)bpf_get_current_pid_tgid();
 	key = (struct task_site){ hit->pid, hit->site << 1 | at_exit };
 
-	if (settings.copy == COPY_FIRST && bpf_map_update_elem(&handled, &key, &none, BPF_ANY))
+	if (settings.copy == COPY_FIRST && bpf_map_update_elem(&handled, &key, &key, BPF_ANY))
 		return false;
 	if (settings.copy == COPY_SPARE) {
 		if (!bpf_map_delete_elem(&handled, &key))
 			return false;
-		__sync_fetch_and_add(&hit->shared->rescued, 1);
+		__sync_fetch_and_add(&shared.rescued, 1);
 	}
-	return hit->shared->phase == PHASE_TRACING;
+	return shared.phase == PHASE_TRACING;
 }
 
-#define PROGRAM(section, name, at_exit, function, kind_, role_, object, facts_, action) \
-	SEC(section)                                                                    \
-	int name##_##function##_##kind_(void *ctx)                                      \
-	{                                                                               \
-		struct hit this = { .ctx = ctx,                                         \
-				    .site = SITE(function, kind_),                      \
-				    .kind = KIND_##kind_,                               \
-				    .role = ROLE_##role_ };                             \
-		struct hit *hit = &this;                                                \
-                                                                                        \
-		if (!my_turn(hit, at_exit))                                             \
-			return 0;                                                       \
-		hit->address = (object);                                                \
-		hit->facts = (facts_);                                                  \
-		action;                                                                 \
-		return 0;                                                               \
+#define PROGRAM(section, name, at_exit, function, kind_, role_, object, facts_, action)     \
+	SEC(section)                                                                        \
+	int name##_##function##_##kind_(void *ctx)                                          \
+	{                                                                                   \
+		struct hit this = { .ctx = ctx,                                             \
+				    .site = SITE(function, kind_),                          \
+				    .kind = KIND_##kind_,                                   \
+				    .role = ROLE_##role_ };                                 \
+		struct hit *hit = &this;                                                    \
+                                                                                            \
+		if (!(at_exit))                                                             \
+			hit->address = (object);                                            \
+		if ((is_idle(hit) && settings.copy == COPY_ONLY) || !my_turn(hit, at_exit)) \
+			return 0;                                                           \
+		if (at_exit)                                                                \
+			hit->address = (object);                                            \
+		hit->facts = (facts_);                                                      \
+		action;                                                                     \
+		return 0;                                                                   \
 	}
 
 #define ENTER(function, kind, role, object, facts, action) \

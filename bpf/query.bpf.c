@@ -33,10 +33,7 @@ int clock_offset(struct query *query)
 SEC("syscall")
 int teardown_goes_on(struct query *query)
 {
-	struct shared *all = get_shared();
-
-	if (all)
-		query->answer =
-			still_inside(&all->teardowns[bounded(query->teardown, MAX_TEARDOWNS)].call);
+	query->answer =
+		still_inside(&shared.teardowns[bounded(query->teardown, MAX_TEARDOWNS)].call);
 	return 0;
 }

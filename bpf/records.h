@@ -13,17 +13,16 @@ static __always_inline struct record *find_record(__u64 address, enum kind kind)
 	return bpf_map_lookup_elem(&records, &key);
 }
 
+/* A slot has its key inverted, so that a vacant one does not stand for NULL. */
 static __always_inline __u64 *known_slot(const struct hit *hit)
 {
-	__u64 index =
-		RECORD_KEY(hit->address, hit->kind) * 0x9e3779b97f4a7c15ULL >> (64 - KNOWN_BITS);
-
-	return &hit->shared->known[index];
+	return &shared.known[(__u32)RECORD_KEY(hit->address, hit->kind) * 0x9e3779b1U >>
+			     (32 - KNOWN_BITS)];
 }
 
 static __always_inline bool known_alive(const struct hit *hit)
 {
-	return *known_slot(hit) == RECORD_KEY(hit->address, hit->kind) && hit->address;
+	return *known_slot(hit) == ~RECORD_KEY(hit->address, hit->kind);
 }
 
 /* A free sets the state and then clears the slot, so one of the two sides sees the other. */
@@ -31,7 +30,10 @@ static __always_inline void note_alive(const struct hit *hit, const struct recor
 {
 	__u64 *slot = known_slot(hit);
 
-	__sync_lock_test_and_set(slot, RECORD_KEY(hit->address, hit->kind));
+	/* With --events, no call may be passed over. */
+	if (settings.events)
+		return;
+	__sync_lock_test_and_set(slot, ~RECORD_KEY(hit->address, hit->kind));
 	if (*(const volatile __u32 *)&record->state >= STATE_FREED)
 		*slot = 0;
 }
@@ -52,7 +54,7 @@ static __always_inline void add_step(const struct hit *hit, struct record *recor
 
 static __always_inline void count_live(const struct hit *hit, __s64 change)
 {
-	__sync_fetch_and_add(&hit->shared->live[bounded(hit->kind, MAX_KINDS)], change);
+	__sync_fetch_and_add(&shared.live[bounded(hit->kind, MAX_KINDS)], change);
 }
 
 static __always_inline __u64 dying_by(__u32 pid)
@@ -63,11 +65,15 @@ static __always_inline __u64 dying_by(__u32 pid)
 /* Commands are not probed, but one that is inside a call on the context's id can be named. */
 static __always_inline void share_users(const struct hit *hit, struct record *record)
 {
-	const struct record *id = find_record(hit->relative, KIND_CM_ID);
+	struct record *id = find_record(hit->relative, KIND_CM_ID);
 
 	record->contested = true;
-	for (int i = 0; id && i < NR_USERS; i++)
+	if (!id)
+		return;
+	drop_past_user(id, hit->relative);
+	for (int i = 0; i < NR_USERS; i++)
 		record->users[i] = id->users[i];
+	record->users[0].has_cell = false;
 }
 
 /* Undoes the start of a destruction that this task has given up. */
@@ -124,7 +130,7 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 	}
 	if (old == STATE_FREED)
 		count_live(hit, 1);
-	record->generation = __sync_fetch_and_add(&hit->shared->generation, 1) + 1;
+	record->generation = __sync_fetch_and_add(&shared.generation, 1) + 1;
 	fill_step(&record->birth, hit, op);
 	read_name(hit, record);
 	return record;
@@ -143,7 +149,7 @@ static __always_inline void bury(const struct hit *hit, struct record *record)
 	if (record->in_graveyard)
 		return;
 	record->in_graveyard = true;
-	index = __sync_fetch_and_add(&hit->shared->burials, 1) % settings.tombstones;
+	index = __sync_fetch_and_add(&shared.burials, 1) % settings.tombstones;
 	place = bpf_map_lookup_elem(&graveyard, &index);
 	if (!place)
 		return;

@@ -5,6 +5,7 @@
 
 #include "culprit.h"
 #include "hit.h"
+#include "inside.h"
 #include "stack.h"
 
 static __always_inline void fill_step(struct step *step, const struct hit *hit, enum op op)
@@ -88,15 +89,12 @@ static __always_inline bool count_repeat(__u64 key)
 	return count;
 }
 
-#define AS_WORD(id, name) name,
-#define AS_FUNCTION(function, ...) #function,
-
 /* The kernel may panic before the loader next runs, but it can print its trace buffer as it does.
  */
 __noinline int last_words(__u64 rule, __u64 site, __u64 kind, __u64 address)
 {
-	static const char rules[NR_RULES][24] = { RULES(AS_WORD) };
-	static const char kinds[NR_KINDS][16] = { KINDS(AS_WORD) };
+	static const char rules[NR_RULES][24] = { RULES(AS_NAME) };
+	static const char kinds[NR_KINDS][16] = { KINDS(AS_NAME) };
 	static const char sites[NR_SITES][32] = { ALL_SITES(AS_FUNCTION) };
 
 	if (rule < NR_RULES && site < NR_SITES && kind < NR_KINDS)
@@ -124,25 +122,25 @@ static __always_inline void finding_send(struct finding_message *finding, __u64 
 static __always_inline enum action act(const struct hit *hit)
 {
 	if (hit->action == ACTION_REFUSED) {
-		__sync_fetch_and_add(&hit->shared->actions[ACTION_REFUSED], 1);
+		__sync_fetch_and_add(&shared.actions[ACTION_REFUSED], 1);
 		return ACTION_REFUSED;
 	}
-	if (!hit->shared->containing || !contain_culprit())
+	if (!shared.containing || !contain_culprit())
 		return ACTION_REPORTED;
-	__sync_fetch_and_add(&hit->shared->actions[ACTION_CONTAINED], 1);
+	__sync_fetch_and_add(&shared.actions[ACTION_CONTAINED], 1);
 	return ACTION_CONTAINED;
 }
 
 /* Reports that the current task broke a rule. The record may be NULL. */
-static __noinline int report(const struct hit *hit, const struct record *record, enum rule rule,
-			     __s64 references)
+static __noinline int make_report(const struct hit *hit, const struct record *record,
+				  enum rule rule, __s64 references)
 {
 	struct finding_message *finding;
 	enum action action;
 	__u64 stack, key;
 
 	/* The gate will report it, and can say what was done. Refusing would not end a deadlock. */
-	if (hit->facts & FACT_GATED && hit->shared->gated >> hit->kind & 1 &&
+	if (hit->facts & FACT_GATED && shared.gated >> hit->kind & 1 &&
 	    rule != RULE_DESTROY_IN_HANDLER)
 		return 0;
 	action = act(hit);
@@ -158,6 +156,8 @@ static __noinline int report(const struct hit *hit, const struct record *record,
 	}
 	return 0;
 }
+
+#define report(...) WITH_COPY(make_report, __VA_ARGS__)
 
 static __always_inline const struct use *first_inside(const struct record *record, __u32 inside)
 {
@@ -176,7 +176,7 @@ finding_of_users(const struct hit *hit, const struct record *record, __u32 insid
 	if (!inside)
 		stack = current_stack(hit->ctx);
 	else
-		stack = short_stack(hit->shared->site_address[site], first->return_address);
+		stack = short_stack(shared.site_address[site], caller_of(first));
 	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);
 	if (!finding)
 		return NULL;

@@ -35,9 +35,9 @@ static long name_frame(__u64 i, struct naming *naming)
 }
 
 /* For a hash of code addresses: a new module can take those of an old one. */
-static __always_inline __u64 address_seed(const struct shared *all)
+static __always_inline __u64 address_seed(void)
 {
-	return hash_word(HASH_SEED, all->module_loads);
+	return HASH_SEED + ((__u64)shared.module_loads << 32);
 }
 
 /*
@@ -47,12 +47,11 @@ static __always_inline __u64 address_seed(const struct shared *all)
 __noinline __u64 stack_id(const struct frames *frames)
 {
 	struct naming naming = { .frames = frames };
-	struct shared *all = get_shared();
 	__u64 key, id, *known;
 
-	if (!all || !frames)
+	if (!frames)
 		return 0;
-	key = address_seed(all);
+	key = address_seed();
 	for (int i = 0; i < MAX_FRAMES && frames->address[i]; i++)
 		key = hash_word(key, frames->address[i]);
 	known = bpf_map_lookup_elem(&stack_ids, &key);
@@ -89,7 +88,7 @@ struct loan {
 	__u32 index;
 };
 
-static __always_inline struct buffer *borrow_buffer(struct loan *loan)
+static __always_inline struct frames *borrow_frames(struct loan *loan)
 {
 	__u32 zero = 0;
 
@@ -102,11 +101,6 @@ static __always_inline struct buffer *borrow_buffer(struct loan *loan)
 		return NULL;
 	}
 	return &loan->from->all[bounded(loan->index, NR_BUFFERS)];
-}
-
-static __always_inline struct frames *borrow_frames(struct loan *loan)
-{
-	return (struct frames *)borrow_buffer(loan);
 }
 
 static __always_inline void return_frames(const struct loan *loan)
@@ -151,10 +145,10 @@ static __noinline __attribute__((unused)) __u64 short_stack(__u64 first, __u64 s
 }
 
 /* The same, for the few that every object needs. */
-static __always_inline __u64 common_stack(struct shared *all, __u64 first, __u64 second)
+static __always_inline __u64 common_stack(__u64 first, __u64 second)
 {
-	__u64 key = hash_word(first + all->module_loads, second << 7), id;
-	struct short_stack *cached = &all->short_stacks[bounded(key, NR_SHORT_STACKS)];
+	__u64 key = hash_word(first + shared.module_loads, second << 7), id;
+	struct short_stack *cached = &shared.short_stacks[bounded(key, NR_SHORT_STACKS)];
 
 	id = cached->id;
 	if (id && (cached->check ^ id) == key)

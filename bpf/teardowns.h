@@ -6,22 +6,22 @@
 #include "hit.h"
 #include "inside.h"
 
-#define TEARDOWN_PROBES 4
+#define BUCKET_SIZE 4
+#define NR_BUCKETS (MAX_TEARDOWNS / BUCKET_SIZE)
 
-static __always_inline struct teardown *teardown_at(const struct hit *hit, int probe)
+static __always_inline struct teardown *bucket_of(const struct hit *hit)
 {
-	return &hit->shared
-			->teardowns[bounded(hit->pid * 3 + hit->kind * 509 + probe, MAX_TEARDOWNS)];
+	return &shared.teardowns[bounded(hit->pid + hit->kind * 127, NR_BUCKETS) * BUCKET_SIZE];
 }
 
 static __always_inline struct teardown *own_teardown(const struct hit *hit)
 {
-	for (int i = 0; i < TEARDOWN_PROBES; i++) {
-		struct teardown *teardown = teardown_at(hit, i);
+	struct teardown *bucket = bucket_of(hit);
 
-		if (teardown->key == TEARDOWN_KEY(hit->pid, hit->kind))
-			return teardown;
-	}
+#pragma unroll
+	for (int i = 0; i < BUCKET_SIZE; i++)
+		if (bucket[i].key == TEARDOWN_KEY(hit->pid, hit->kind))
+			return &bucket[i];
 	return NULL;
 }
 
@@ -34,14 +34,13 @@ static __always_inline bool teardown_has_begun(const struct hit *hit)
 
 static __always_inline struct teardown *claim_teardown(const struct hit *hit)
 {
-#pragma unroll
-	for (int i = 0; i < TEARDOWN_PROBES; i++) {
-		struct teardown *teardown = teardown_at(hit, i);
+	struct teardown *bucket = bucket_of(hit);
 
-		if (!__sync_val_compare_and_swap(&teardown->key, 0,
+#pragma unroll
+	for (int i = 0; i < BUCKET_SIZE; i++)
+		if (!__sync_val_compare_and_swap(&bucket[i].key, 0,
 						 TEARDOWN_KEY(hit->pid, hit->kind)))
-			return teardown;
-	}
+			return &bucket[i];
 	return NULL;
 }
 

@@ -20,32 +20,76 @@ static __always_inline __u64 who_am_i(const struct hit *hit)
 /* Notes where this call's frame is. */
 static __always_inline void locate(const struct hit *hit, struct use *use)
 {
-	__u64 function, *known = &hit->shared->site_address[bounded(hit->site, MAX_SITES)];
+	__u64 function, *known = &shared.site_address[bounded(hit->site, MAX_SITES)];
 
 #ifdef BY_KPROBE
 	function = PT_REGS_IP((struct pt_regs *)hit->ctx);
 	use->return_slot = PT_REGS_SP((struct pt_regs *)hit->ctx);
 	use->return_address = read_word(use->return_slot);
 #else
-	bool has_exit =
-		hit->role != ROLE_PUBLISH && hit->role != ROLE_LOCKED && hit->role != ROLE_DESTROY;
-
-	use->return_slot =
-		trampoline_return_slot(hit->ctx, has_exit, &function, &use->return_address);
+	function = traced_function(hit->ctx);
+	use->return_slot = trampoline_return_slot(hit->ctx);
+	if (leaves_caller_unread(hit->role))
+		use->return_address = function;
+	else if (hit->role == ROLE_PUBLISH || hit->role == ROLE_LOCKED || hit->role == ROLE_DESTROY)
+		use->return_address = caller_without_exit(function, &use->return_slot);
+	else
+		use->return_address = read_word(use->return_slot);
 #endif
-	use->task = bpf_get_current_task();
+	if (hit->role != ROLE_CREATE && hit->role != ROLE_PUBLISH)
+		use->task = bpf_get_current_task();
 	if (*known != function)
 		*known = function;
+}
+
+static __always_inline void drop_past_user(struct record *record, __u64 address)
+{
+	__u64 who = record->users[0].who;
+
+	if (use_is_over(&shared, who, address))
+		__sync_val_compare_and_swap(&record->users[0].who, who, 0);
+}
+
+/* Returns whether the call had a cell, in which case its use is now over. */
+static __always_inline bool vacate_cell(const struct hit *hit)
+{
+	__u64 who = who_am_i(hit), *cell = &shared.cells[CELL_OF(who)];
+
+	if (*cell != CELL_TOKEN(who, hit->address))
+		return false;
+	*cell = 0;
+	return true;
+}
+
+/* Takes the record's first place, with a cell, if both are to be had. */
+static __always_inline bool enter_with_cell(const struct hit *hit, struct record *record)
+{
+	__u64 who = who_am_i(hit) | WHO_HAS_CELL, old = record->users[0].who;
+
+	if (hit->role == ROLE_LOCKED || (old && !use_is_over(&shared, old, hit->address)) ||
+	    __sync_val_compare_and_swap(&shared.cells[CELL_OF(who)], 0,
+					CELL_TOKEN(who, hit->address)))
+		return false;
+	if (__sync_val_compare_and_swap(&record->users[0].who, old, who) == old)
+		return true;
+	vacate_cell(hit);
+	return false;
 }
 
 static __always_inline void user_enters(const struct hit *hit, struct record *record)
 {
 	__u64 who = who_am_i(hit);
 
+	if (enter_with_cell(hit, record)) {
+		locate(hit, &record->users[0]);
+		return;
+	}
+	/* Finding itself there, the task has lost an exit. */
+	vacate_cell(hit);
+	drop_past_user(record, hit->address);
 	for (int i = 0; i < NR_USERS; i++) {
 		__u64 old = __sync_val_compare_and_swap(&record->users[i].who, 0, who);
 
-		/* Finding itself there, the task has lost an exit. */
 		if (!old || old == who) {
 			locate(hit, &record->users[i]);
 			return;
@@ -70,7 +114,7 @@ static __always_inline bool end_uses(struct record *record, __u64 who, __u64 mas
 	return found;
 }
 
-#define WHO_SITE 0xffffULL
+#define WHO_SITE 0xffULL
 #define WHO_ROLE 0xff0000ULL
 #define WHO_PID (~0ULL << 32)
 
@@ -100,12 +144,18 @@ static __always_inline void users_handed_off(struct record *record)
 	end_uses(record, ROLE_HANDOFF << 16, WHO_ROLE);
 }
 
+static __always_inline bool has_users(const struct record *record)
+{
+	return record->users[0].who | record->users[1].who | record->users[2].who;
+}
+
 /* Returns a bit for each task but the destroyer that is proved to be inside. */
-static __always_inline __u32 users_inside(const struct hit *hit, const struct record *record,
+static __always_inline __u32 users_inside(const struct hit *hit, struct record *record,
 					  __u32 destroyer)
 {
 	__u32 inside = 0;
 
+	drop_past_user(record, hit->address);
 	for (int i = 0; i < NR_USERS; i++) {
 		const struct use *use = &record->users[i];
 

@@ -31,9 +31,7 @@ static __always_inline struct watch_slot *get_slot(__u32 watch, __u32 cpu)
 
 static __always_inline struct watch *get_watch(__u64 index)
 {
-	struct shared *all = get_shared();
-
-	return all ? &all->watches[bounded(index, MAX_WATCHES)] : NULL;
+	return &shared.watches[bounded(index, MAX_WATCHES)];
 }
 
 static __always_inline __s64 read_slot(const struct watch_slot *slot)
@@ -77,7 +75,7 @@ int find_counter(struct query *query)
 			    query->ifindex };
 
 	bpf_loop(1 << 16, find_in_chain, search, 0);
-	if (!walk.watch || !search[0])
+	if (!search[0])
 		return 0;
 	walk.watch->netdev = search[0] - OFFSET(net_device, index_hlist);
 	bpf_loop(settings.nr_cpus, place_slot, &walk, 0);
@@ -104,8 +102,6 @@ int start_watch(struct query *query)
 {
 	struct walk walk = { .watch = get_watch(query->watch), .index = query->watch };
 
-	if (!walk.watch)
-		return 0;
 	bpf_loop(settings.nr_cpus, prime_slot, &walk, 0);
 	walk.watch->active = true;
 	return 0;
@@ -162,19 +158,19 @@ int counter_written(void *ctx)
 	__u64 index = bpf_get_attach_cookie(ctx);
 	struct walk walk = { .watch = get_watch(index), .index = index };
 	struct watch_slot *slot = get_slot(index, bpf_get_smp_processor_id());
-	struct hit hit = { .ctx = ctx, .shared = get_shared(), .kind = KIND_NET_DEVICE };
+	struct hit hit = { .ctx = ctx, .kind = KIND_NET_DEVICE };
 	__s64 value, last, change, references;
 	const struct record *record;
 	__u64 key;
 
-	if (!walk.watch || !slot || !hit.shared)
+	if (!slot)
 		return 0;
 	value = read_slot(slot);
 	last = __sync_lock_test_and_set(&slot->last, value);
 	change = last == SLOT_UNREAD ? value : (__s32)(value - last);
 	references = __sync_fetch_and_add(&walk.watch->references, change) + change;
 	/* No change means that start_watch() read the slot between the write and this trap. */
-	if (!walk.watch->active || hit.shared->phase != PHASE_TRACING || !change)
+	if (!walk.watch->active || shared.phase != PHASE_TRACING || !change)
 		return 0;
 	if (change != 1 && change != -1) {
 		lose(LOSS_REFERENCES);

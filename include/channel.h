@@ -13,6 +13,7 @@
 #define MAX_TEARDOWNS 4096
 #define KNOWN_BITS 13
 #define NR_SHORT_STACKS 256
+#define NR_CELLS 4096
 #define MAX_SITES 128
 #define MAX_FRAMES 32
 #define FRAME_LEN 96
@@ -59,7 +60,7 @@ struct teardown {
 #define TEARDOWN_KEY(pid, kind) ((__u64)(pid) << 32 | ((kind) + 1))
 #define TEARDOWN_KIND(teardown) ((__u32)(teardown)->key - 1)
 
-/* The one value of the "shared" map, which the loader maps into its memory. */
+/* The programs' global variable, which the loader maps into its memory. */
 struct shared {
 	__u32 phase;
 	__u32 module_loads;
@@ -81,6 +82,7 @@ struct shared {
 	__u64 site_address[MAX_SITES];
 	__s32 site_kretprobes[MAX_SITES];
 	struct teardown teardowns[MAX_TEARDOWNS];
+	__u64 cells[NR_CELLS];
 	/* Caches, each a sixth the cost of a hash map. The first has keys of live objects. */
 	__u64 known[1 << KNOWN_BITS];
 	struct short_stack {
@@ -88,6 +90,20 @@ struct shared {
 		__u64 id;
 	} short_stacks[NR_SHORT_STACKS];
 };
+
+#define WHO_HAS_CELL 0x100ULL
+#define CELL_OF(who) ((((who) >> 32) * 37 + (__u8)(who)) % NR_CELLS)
+#define CELL_TOKEN(who, address) (((who) | WHO_HAS_CELL) ^ (address))
+
+/*
+ * A record's first user may also leave a token in a cell. Its return then only clears the cell, and
+ * need not look the record up. Whoever reads that user must ask whether it is over.
+ */
+static inline __attribute__((always_inline)) int use_is_over(const struct shared *all, __u64 who,
+							     __u64 address)
+{
+	return who & WHO_HAS_CELL && all->cells[CELL_OF(who)] != CELL_TOKEN(who, address);
+}
 
 enum message_type {
 	MESSAGE_STACK,

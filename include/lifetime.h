@@ -51,6 +51,7 @@
 	X(TEARDOWNS,  "teardowns")	\
 	X(HOLDERS,    "holders")
 
+#define AS_NAME(id, name) name,
 #define AS_ACTION(id, name) ACTION_##id,
 #define AS_RULE(id, name) RULE_##id,
 #define AS_OP(id, name) OP_##id,
@@ -78,7 +79,8 @@ struct use {
 	union {
 		__u64 who; /* claimed and released as one word; 0 when vacant */
 		struct {
-			__u16 site;
+			__u8 site;
+			__u8 has_cell; /* see use_is_over() */
 			__u8 role;
 			__u8 by_kprobe;
 			__u32 pid;
@@ -86,7 +88,7 @@ struct use {
 	};
 	__u64 task;
 	__u64 return_slot;
-	__u64 return_address;
+	__u64 return_address; /* or the function's own: see leaves_caller_unread() */
 };
 
 /* One line of an object's history. */

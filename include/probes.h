@@ -102,7 +102,6 @@ enum role {
 	X(rdma_set_reuseaddr,		CM_ID, CHECK,	ARG(0), GATED)				\
 	X(rdma_set_afonly,		CM_ID, CHECK,	ARG(0), GATED)				\
 	X(rdma_res_to_id,		CM_ID, CHECK,	OUTER(0, rdma_id_private, res), 0)	\
-	X(cma_bind_port,		CM_ID, CHECK,	ARG(1), 0)				\
 	X(addr_handler,			CM_ID, CHECK,	ARG(3), 0)				\
 	X(cma_work_handler,		CM_ID, CHECK,	FIELD(0, cma_work, id), 0)		\
 	X(cma_ib_handler,		CM_ID, CHECK,	MEMBER(0, ib_cm_id, context), 0)		\
@@ -139,6 +138,7 @@ enum role {
 /* The names of all sites, as X(function, ...). */
 #define ALL_SITES(X) ALL_PROBES(X) X(dev_hold) X(dev_put) X(rdmalife_gate)
 
+#define AS_FUNCTION(function, ...) #function,
 #define SITE(function, kind) SITE_##function##_##kind
 #define AS_SITE(function, kind, ...) SITE(function, kind),
 enum site {

@@ -32,6 +32,8 @@ struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, en
 
 		if (!strcmp(name, ".rodata.settings"))
 			err = bpf_map__set_initial_value(map, &settings, sizeof(settings));
+		else if (engine->object && map == bpf_object__find_map_by_name(object, SHARED_MAP))
+			err = bpf_map__reuse_fd(map, engine_map_fd(engine, SHARED_MAP));
 		else if (engine->object && !bpf_map__is_internal(map) &&
 			 engine_map_fd(engine, name) >= 0)
 			err = bpf_map__reuse_fd(map, engine_map_fd(engine, name));
@@ -84,7 +86,7 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 
 	/* Not by bpf(2): a CPU runs no kprobe program while it is in a map system call. */
 	shared = mmap(NULL, sizeof(struct shared), PROT_READ | PROT_WRITE, MAP_SHARED,
-		      engine_map_fd(engine, "shared"), 0);
+		      engine_map_fd(engine, SHARED_MAP), 0);
 	if (shared == MAP_FAILED)
 		return -errno;
 	engine->shared = shared;

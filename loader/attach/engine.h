@@ -8,6 +8,9 @@
 #include "attach/targets.h"
 #include "channel.h"
 
+/* The map that holds struct shared. */
+#define SHARED_MAP ".bss"
+
 /* A skeleton's <name>__elf_bytes(). */
 typedef const void *(*elf_bytes_fn)(size_t *size);
 

@@ -78,7 +78,7 @@ static int attach(struct tracer *tracer, const struct tracer_options *options)
 			return fail(err == -ENODEV ? STATUS_USAGE : STATUS_CANNOT_TRACE,
 				    "cannot watch %s: %s", options->netdevs[i], watch_problem(err));
 	}
-	err = bulletin_post(tracer->context.bulletin, engine_map_fd(tracer->engine, "shared"),
+	err = bulletin_post(tracer->context.bulletin, engine_map_fd(tracer->engine, SHARED_MAP),
 			    engine_map_fd(tracer->engine, "records"),
 			    watches_tallies_fd(tracer->watches));
 	if (err)

@@ -4,9 +4,6 @@
 #include "probes.h"
 #include "util/diag.h"
 
-#define AS_NAME(id, name) name,
-#define AS_FUNCTION(function, ...) #function,
-
 #define DEFINE_NAMES(function, ...)                                            \
 	const char *function(unsigned int number)                              \
 	{                                                                      \

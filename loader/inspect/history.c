@@ -119,8 +119,13 @@ void history_free(struct history *history)
 
 bool history_record_at(const struct history *history, size_t index, struct record *record)
 {
-	return memory_map_value(history->memory, &history->keys[index], record, sizeof(*record)) &&
-	       (__u32)record->state < STATE_FREED && record->generation;
+	const struct map_entry *entry = &history->keys[index];
+
+	if (!memory_map_value(history->memory, entry, record, sizeof(*record)))
+		return false;
+	if (use_is_over(history->shared, record->users[0].who, entry->key & -MAX_KINDS))
+		record->users[0].who = 0;
+	return (__u32)record->state < STATE_FREED && record->generation;
 }
 
 bool history_record(const struct history *history, enum kind kind, __u64 address,
