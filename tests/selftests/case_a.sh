@@ -26,15 +26,7 @@ must add_link rxe1 dummy1 203.0.113.1
 must wait_for is_paused smc
 rdma link del rxe1 &
 remover=$!
-if [[ $FAULT == a-control ]]; then
-	check "the removal waits for the worker" wait_for blocked_in $remover smc_ib_remove_dev
-	resume smc
-	check "and then ends" wait $remover
-	trace_stop
-	expect_clean
-	expect_quiet_kernel
-	finish
-fi
+[[ $FAULT != a-control ]] || finish_control "the removal waits for the worker" $remover smc_ib_remove_dev smc
 
 wait_for_finding free-while-in-use
 trace_stop

@@ -10,15 +10,7 @@ trace_start --stuck-after 1000
 
 cm_race close-while-resolving $ADDRESS &
 racer=$!
-if [[ $FAULT == b-control ]]; then
-	check "the close waits for the command" wait_for blocked_in $racer ucma_destroy_private_ctx
-	resume rdma_cm
-	check "and then both end" wait $racer
-	trace_stop
-	expect_clean
-	expect_quiet_kernel
-	finish
-fi
+[[ $FAULT != b-control ]] || finish_control "the close waits for the command" $racer ucma_destroy_private_ctx rdma_cm
 
 wait_for query 'findings | any(.object.kind == "ucma_ctx")'
 trace_stop

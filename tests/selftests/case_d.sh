@@ -10,15 +10,7 @@ trace_start --stuck-after 1000
 
 cm_race listen-while-binding &
 racer=$!
-if [[ $FAULT == d-control ]]; then
-	check "the listen waits for the bind" wait_for blocked_in $racer ucma_listen
-	resume rdma_cm
-	check "and then succeeds" wait $racer
-	trace_stop
-	expect_clean
-	expect_quiet_kernel
-	finish
-fi
+[[ $FAULT != d-control ]] || finish_control "the listen waits for the bind" $racer ucma_listen rdma_cm
 
 wait_for_finding use-before-init
 trace_stop

@@ -181,6 +181,17 @@ expect_quiet_kernel() {
 	check "the kernel logged no oops or warning" kernel_is_quiet
 }
 
+# finish_control NAME PID FUNCTION MODULE: with the fix left in, the process waits for the paused task.
+finish_control() {
+	check "$1" wait_for blocked_in "$2" "$3"
+	resume "$4"
+	check "and then ends well" wait "$2"
+	trace_stop
+	expect_clean
+	expect_quiet_kernel
+	finish
+}
+
 # verdicts NAME [FINDINGS-TO-SKIP]: a row for the table of `make test-kasan`.
 verdicts() {
 	local kernel tracer
