@@ -22,6 +22,8 @@
 #define SMC_V2 2
 #define FENTRY_CALL_SIZE 5
 #define ENDBR_SIZE 4
+/* The kernel's code, and that of its modules, is above this. */
+#define KERNEL_TEXT 0xffffffff80000000ULL
 /* With KASAN; without, it is half that. */
 #define MAX_THREAD_SIZE 32768
 
@@ -48,6 +50,7 @@ struct nsproxy { struct net *net_ns; };
 struct thread_struct { unsigned long sp; };
 struct sched_info { unsigned long long last_arrival; };
 struct rethook_node { struct llist_node llist; unsigned long frame; };
+struct unwind_state { unsigned long *next_bp; };
 struct ib_client { const char *name; };
 struct ib_event_handler { void *handler; };
 struct ib_gid_attr { struct net_device *ndev; };
@@ -191,6 +194,12 @@ static __always_inline void copy_comm(char *comm, const struct task_struct *task
 static __always_inline __u64 stack_top(void)
 {
 	return as_number((void *)bpf_task_pt_regs(bpf_get_current_task_btf()));
+}
+
+/* As Ubuntu's kernels do. Debian's use ORC. */
+static __always_inline bool unwinds_by_frame_pointer(void)
+{
+	return bpf_core_field_exists(((struct unwind_state *)0)->next_bp);
 }
 
 static __always_inline bool is_err_or_null(__u64 address)

@@ -151,6 +151,8 @@ static __always_inline bool my_turn(struct hit *hit, bool at_exit)
 			return 0;                                                           \
 		if (at_exit)                                                                \
 			hit->address = (object);                                            \
+		if (!(at_exit) || hit->role == ROLE_CREATE)                                 \
+			note_site(hit);                                                     \
 		hit->facts = (facts_);                                                      \
 		action;                                                                     \
 		return 0;                                                                   \

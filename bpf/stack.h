@@ -6,7 +6,7 @@
 #ifndef RDMALIFE_STACK_H
 #define RDMALIFE_STACK_H
 
-#include "maps.h"
+#include "callers.h"
 
 struct naming {
 	const struct frames *frames;
@@ -110,10 +110,12 @@ static __always_inline void return_frames(const struct loan *loan)
 
 static __always_inline __u64 unwind(void *ctx, struct frames *frames)
 {
-	if (bpf_get_stack(ctx, frames, sizeof(*frames), 0) > 0)
-		return stack_id(frames);
-	lose(LOSS_STACKS);
-	return 0;
+	if (bpf_get_stack(ctx, frames, sizeof(*frames), 0) <= 0) {
+		lose(LOSS_STACKS);
+		return 0;
+	}
+	restore_callers(ctx, frames);
+	return stack_id(frames);
 }
 
 static __noinline __u64 current_stack(void *ctx)

@@ -17,29 +17,38 @@ static __always_inline __u64 who_am_i(const struct hit *hit)
 	return (__u64)hit->pid << 32 | USE_BY_KPROBE << 24 | hit->role << 16 | hit->site;
 }
 
+/* Notes where the probed function is. */
+static __always_inline void note_site(const struct hit *hit)
+{
+	__u64 *known = &shared.site_address[bounded(hit->site, MAX_SITES)];
+#ifdef BY_KPROBE
+	__u64 function = PT_REGS_IP((struct pt_regs *)hit->ctx);
+#else
+	__u64 function = traced_function(hit->ctx);
+#endif
+
+	if (*known != function)
+		*known = function;
+}
+
 /* Notes where this call's frame is. */
 static __always_inline void locate(const struct hit *hit, struct use *use)
 {
-	__u64 function, *known = &shared.site_address[bounded(hit->site, MAX_SITES)];
-
 #ifdef BY_KPROBE
-	function = PT_REGS_IP((struct pt_regs *)hit->ctx);
 	use->return_slot = PT_REGS_SP((struct pt_regs *)hit->ctx);
 	use->return_address = read_word(use->return_slot);
 #else
-	function = traced_function(hit->ctx);
 	use->return_slot = trampoline_return_slot(hit->ctx);
 	if (leaves_caller_unread(hit->role))
-		use->return_address = function;
+		use->return_address = traced_function(hit->ctx);
 	else if (hit->role == ROLE_PUBLISH || hit->role == ROLE_LOCKED || hit->role == ROLE_DESTROY)
-		use->return_address = caller_without_exit(function, &use->return_slot);
+		use->return_address =
+			caller_without_exit(traced_function(hit->ctx), &use->return_slot);
 	else
 		use->return_address = read_word(use->return_slot);
 #endif
 	if (hit->role != ROLE_CREATE && hit->role != ROLE_PUBLISH)
 		use->task = bpf_get_current_task();
-	if (*known != function)
-		*known = function;
 }
 
 static __always_inline void drop_past_user(struct record *record, __u64 address)

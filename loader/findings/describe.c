@@ -139,6 +139,23 @@ static json_object *describe_holders(const struct finding_message *finding)
 	return holders;
 }
 
+/* Where the kernel unwinds by frame pointers, a task's stack lacks a probed function's caller. */
+static json_object *with_caller(json_object *frames, const json_object *callee, json_object *caller)
+{
+	json_object *all, *frame;
+
+	if (!caller || frames_find(frames, get_text(caller, "function")))
+		return frames;
+	all = new_array();
+	for_each_item(frame, frames) {
+		append(all, json_object_get(frame));
+		if (frame == callee)
+			append(all, json_object_get(caller));
+	}
+	json_object_put(frames);
+	return all;
+}
+
 /*
  * BPF can unwind only the current task, so of the victim of a free it sends just the call and its
  * caller. If the victim is still in that call, its whole stack can be had now.
@@ -148,9 +165,12 @@ static json_object *whole_stack(json_object *known, const json_object *victim, j
 	json_object *whole = frames_of_task(get_int(victim, "pid"));
 	json_object *frame = frames_find(whole, get_text(*at, "function"));
 
-	json_object_put(frame ? known : whole);
-	if (!frame)
+	if (!frame) {
+		json_object_put(whole);
 		return known;
+	}
+	whole = with_caller(whole, frame, item_at(known, 1));
+	json_object_put(known);
 	*at = frame;
 	return whole;
 }
