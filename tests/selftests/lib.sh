@@ -10,6 +10,8 @@ built=$here/../../build
 PATH=$here:$built/selftests:$built:$built/tools:$PATH:/usr/sbin:/sbin
 trace=$work/trace.json
 ADDRESS=198.51.100.1
+# Asked now, as a test may clear the log.
+kasan=$(dmesg 2>/dev/null | grep KernelAddressSanitizer)
 
 need() {
 	local program
@@ -174,7 +176,7 @@ kernel_is_quiet() {
 }
 
 has_kasan() {
-	dmesg | grep -q KernelAddressSanitizer
+	[[ -n $kasan ]]
 }
 
 expect_quiet_kernel() {
