@@ -32,6 +32,9 @@ install-dkms:
 	cp -r --parents .version kmod include/gate.h include/object_kinds.h scripts/kernel scripts/lib.sh "$(DKMS_TREE)"
 	rm "$(DKMS_TREE)/kmod/hooks/.clang-tidy"
 	$(FILL) $(PACKAGING)/dkms.conf >"$(DKMS_TREE)/dkms.conf"
+	for hooks in postinst.d header_postinst.d; do \
+		$(FILL) $(PACKAGING)/kernel-hook | install -D /dev/stdin "$(DESTDIR)/etc/kernel/$$hooks/dkms-rdmalife" || exit; \
+	done
 
 # In the layout that the kernel's run_kselftest.sh expects.
 install-selftests: workloads
