@@ -1,17 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The table of records: starting one, adding to its history, and dropping old tombstones. */
+/* Records: starting one, adding to its history, and dropping old tombstones. */
 #ifndef RDMALIFE_RECORDS_H
 #define RDMALIFE_RECORDS_H
 
 #include "report.h"
+#include "table.h"
 #include "users.h"
-
-static __always_inline struct record *find_record(__u64 address, enum kind kind)
-{
-	__u64 key = RECORD_KEY(address, kind);
-
-	return bpf_map_lookup_elem(&records, &key);
-}
 
 /* A slot has its key inverted, so that a vacant one does not stand for NULL. */
 static __always_inline __u64 *known_slot(const struct hit *hit)
@@ -87,6 +81,23 @@ static __always_inline void revive(const struct hit *hit, struct record *record)
 	record->state = STATE_LIVE;
 }
 
+static __always_inline void clear_record(struct record *record)
+{
+	for (int i = 0; i < NR_USERS; i++)
+		record->users[i].who = 0;
+	record->unnamed_users = 0;
+	record->nr_steps = 0;
+	record->destroyed_twice = false;
+	record->contested = false;
+	record->alloc_stack = 0;
+	record->free_stack = 0;
+	record->freed_at = 0;
+	record->neighbour = 0;
+	record->death.time = 0;
+	record->name[0] = '\0';
+	record->owner = (struct owner){};
+}
+
 /*
  * Starts a new generation at the hit's address. The slab reuses addresses at once, so there is
  * usually an old record, and clearing that spares the map an allocation.
@@ -98,36 +109,16 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 
 	if (record)
 		old = __sync_lock_test_and_set(&record->state, STATE_LIVE);
-	if (!record) {
-		__u64 key = RECORD_KEY(hit->address, hit->kind);
-		__u32 zero = 0;
-		struct record *empty = bpf_map_lookup_elem(&blank, &zero);
-
-		if (empty)
-			bpf_map_update_elem(&records, &key, empty, BPF_NOEXIST);
-		record = bpf_map_lookup_elem(&records, &key);
-	} else if (old == STATE_EVICTED) {
-		/* Another CPU is deleting it. Its next use will adopt the object. */
+	else
+		record = table_add(RECORD_KEY(hit->address, hit->kind));
+	/* Another CPU is deleting it. Its next use will adopt the object. */
+	if (old == STATE_EVICTED)
 		return NULL;
-	} else {
-		for (int i = 0; i < NR_USERS; i++)
-			record->users[i].who = 0;
-		record->unnamed_users = 0;
-		record->nr_steps = 0;
-		record->destroyed_twice = false;
-		record->contested = false;
-		record->alloc_stack = 0;
-		record->free_stack = 0;
-		record->freed_at = 0;
-		record->neighbour = 0;
-		record->death.time = 0;
-		record->name[0] = '\0';
-		record->owner = (struct owner){};
-	}
 	if (!record) {
 		lose(LOSS_OBJECTS);
 		return NULL;
 	}
+	clear_record(record);
 	if (old == STATE_FREED)
 		count_live(hit, 1);
 	record->generation = __sync_fetch_and_add(&shared.generation, 1) + 1;
@@ -154,12 +145,12 @@ static __always_inline void bury(const struct hit *hit, struct record *record)
 	if (!place)
 		return;
 	key = __sync_lock_test_and_set(place, RECORD_KEY(hit->address, hit->kind));
-	oldest = bpf_map_lookup_elem(&records, &key);
+	oldest = table_find(key);
 	if (!oldest)
 		return;
 	oldest->in_graveyard = false;
 	if (__sync_val_compare_and_swap(&oldest->state, STATE_FREED, STATE_EVICTED) == STATE_FREED)
-		bpf_map_delete_elem(&records, &key);
+		table_delete(key);
 }
 
 #endif

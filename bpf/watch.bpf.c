@@ -4,6 +4,7 @@
  * hardware write watchpoint on each CPU's slot of a netdev's counter.
  */
 #include "report.h"
+#include "table.h"
 
 /* alloc_netdev_mqs() takes a reference that is never put. */
 #define FLOOR 1
@@ -161,7 +162,6 @@ int counter_written(void *ctx)
 	struct hit hit = { .ctx = ctx, .kind = KIND_NET_DEVICE };
 	__s64 value, last, change, references;
 	const struct record *record;
-	__u64 key;
 
 	if (!slot)
 		return 0;
@@ -180,8 +180,7 @@ int counter_written(void *ctx)
 	hit.address = walk.watch->netdev;
 	hit.pid = (__u32)bpf_get_current_pid_tgid();
 	hit.site = change > 0 ? SITE_dev_hold : SITE_dev_put;
-	key = RECORD_KEY(hit.address, KIND_NET_DEVICE);
-	record = bpf_map_lookup_elem(&records, &key);
+	record = find_record(hit.address, KIND_NET_DEVICE);
 	send_event(&hit, record, change > 0 ? OP_HOLD : OP_PUT, charge(ctx, index, change > 0));
 	if (change > 0 || (__s32)references >= FLOOR)
 		return 0;

@@ -11,6 +11,8 @@
 #define DEFAULT_OBJECTS ((1 << 18) - MAX_TOMBSTONES)
 #define DEFAULT_RING_KIB 2048
 #define MAX_TEARDOWNS 4096
+#define HOME_BITS 14
+#define NR_HOMES (1 << HOME_BITS)
 #define KNOWN_BITS 13
 #define NR_SHORT_STACKS 256
 #define NR_CELLS 4096
@@ -41,6 +43,7 @@ struct settings {
 	__u32 events;
 	__u32 nr_cpus;
 	__u32 tombstones;
+	__u32 homes; /* whether to use them: a small --max-objects is not to be exceeded */
 };
 
 struct watch {
@@ -89,7 +92,14 @@ struct shared {
 		__u64 check; /* the key xor the id, which a torn entry fails */
 		__u64 id;
 	} short_stacks[NR_SHORT_STACKS];
+	/* The records that are not in the hash map; see bpf/table.h. */
+	__u64 home_keys[NR_HOMES];
+	struct record homes[NR_HOMES];
 };
+
+#define HOME_OF(key) ((__u64)(key)*0x9e3779b97f4a7c15ULL >> (64 - HOME_BITS))
+#define HOME_VACANT 0
+#define HOME_CLOSED (~0ULL)
 
 #define WHO_HAS_CELL 0x100ULL
 #define CELL_OF(who) ((((who) >> 32) * 37 + (__u8)(who)) % NR_CELLS)

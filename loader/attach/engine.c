@@ -65,7 +65,8 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 	*engine = (struct engine){
 		.settings = { .events = options->events,
 			      .nr_cpus = cpus,
-			      .tombstones = objects < MAX_TOMBSTONES ? objects : MAX_TOMBSTONES },
+			      .tombstones = objects < MAX_TOMBSTONES ? objects : MAX_TOMBSTONES,
+			      .homes = objects >= DEFAULT_OBJECTS },
 		.enforce = options->enforce,
 	};
 	if (cpus < 0)

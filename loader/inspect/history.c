@@ -52,11 +52,31 @@ static struct history *open_maps(struct memory *memory, int bulletin_fd)
 	return NULL;
 }
 
+/* These have no address in the hash map. */
+static void add_home_keys(struct history *history)
+{
+	history->keys = must(
+		reallocarray(history->keys, history->nr_keys + NR_HOMES, sizeof(*history->keys)));
+	for (int home = 0; home < NR_HOMES; home++) {
+		__u64 key = history->shared->home_keys[home];
+
+		if (key != HOME_VACANT && key != HOME_CLOSED)
+			history->keys[history->nr_keys++] = (struct map_entry){ .key = key };
+	}
+}
+
+static bool read_home(const struct shared *shared, __u64 key, struct record *record)
+{
+	*record = shared->homes[HOME_OF(key)];
+	return __atomic_load_n(&shared->home_keys[HOME_OF(key)], __ATOMIC_SEQ_CST) == key;
+}
+
 static struct history *read_tables(struct history *history)
 {
 	if (!history)
 		return NULL;
 	history->keys = memory_map_keys(history->memory, history->records_fd, &history->nr_keys);
+	add_home_keys(history);
 	qsort(history->keys, history->nr_keys, sizeof(*history->keys), compare_keys);
 	history->stacks = stacks_new(history->fd, sizeof(struct bulletin));
 	return history;
@@ -121,7 +141,8 @@ bool history_record_at(const struct history *history, size_t index, struct recor
 {
 	const struct map_entry *entry = &history->keys[index];
 
-	if (!memory_map_value(history->memory, entry, record, sizeof(*record)))
+	if (entry->address ? !memory_map_value(history->memory, entry, record, sizeof(*record)) :
+			     !read_home(history->shared, entry->key, record))
 		return false;
 	if (use_is_over(history->shared, record->users[0].who, entry->key & -MAX_KINDS))
 		record->users[0].who = 0;

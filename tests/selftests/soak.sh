@@ -78,11 +78,11 @@ records=$(bpftool -j map dump name records | jq length)
 trace_stop
 
 sort "$work/done" | uniq -c | xargs echo '# ran:'
-echo "# KiB after each round: ${sizes[*]}; $records records"
+echo "# KiB after each round: ${sizes[*]}; $records records in the hash map"
 expect_clean
 expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
 expect "no id is left" 'summary.live | .cm_id == 0 and .ucma_ctx == 0'
-check "the table is within its bound" test "$records" -lt 16500
+check "the hash map is within its bound" test "$records" -lt 16500
 ((ROUNDS < 4)) || check "memory has not grown since half time" test $((sizes[ROUNDS] - sizes[ROUNDS / 2])) -lt 512
 expect_quiet_kernel
 finish
