@@ -81,11 +81,12 @@ fi
 has_kasan || finish
 
 # With nobody enforcing, the same modules must trip KASAN. Case A is half way there.
+wait "$tracer"
 case $FAULT in
 patched-a) resume smc ;;
 patched-b) start_b && wait_for is_paused rdma_cm && wait_for not grep -qs ucma_close /proc/"$racer"/task/*/stack && sleep 3 && resume rdma_cm ;;
 patched-d) cm_race listen-while-binding & ;;
 esac
-check "unenforced, the kernel's own checks see it" wait_for not kernel_is_quiet
+check "unenforced, KASAN sees it" wait_for kasan_has_reported
 verdicts "case ${FAULT: -1}, unenforced"
 finish

@@ -194,12 +194,26 @@ finish_control() {
 	finish
 }
 
+kasan_has_reported() {
+	dmesg | grep 'KASAN: '
+}
+
+# KASAN's report if there is one, else the first complaint. A fault names its function later.
+kernel_verdict() {
+	dmesg -t | awk -v complaint="$COMPLAINT|^general protection|fasync list" '
+		/KASAN: .* in range/ && !fault { fault = $1 " " $2 }
+		!kasan && fault && /^RIP: 0010:/ { kasan = fault " in " substr($2, 6) }
+		!kasan && /BUG: KASAN: / { kasan = $0 }
+		!first && $0 ~ complaint { first = $0 }
+		END { print kasan ? kasan : first }' |
+		sed -E 's/^(BUG|INFO|Oops): //; s/CPU: .* at [^ ]+/in/; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/\.$//'
+}
+
 # verdicts NAME [FINDINGS-TO-SKIP]: a row for the table of `make test-kasan`.
 verdicts() {
 	local kernel tracer
 
-	kernel=$(dmesg -t | grep -E -m1 "$COMPLAINT|^general protection|fasync list" |
-		sed -E 's/^(BUG|INFO|Oops): //; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/, probably.*//; s/\.$//')
+	kernel=$(kernel_verdict)
 	tracer=$(jq -rs --argjson skip "${2:-0}" 'map(select(.type == "finding"))[$skip:] | map("`\(.rule)` on `\(.object.kind)`" +
 		if .action == "reported" then "" else ", " + .action end) | unique | join("; ")' "$trace")
 	[[ $1 != *unenforced ]] || tracer='(not running)'
@@ -210,6 +224,6 @@ verdicts() {
 let_it_happen() {
 	has_kasan || return 0
 	[[ -z ${2-} ]] || resume "$2"
-	check "the kernel's own checks see it too" wait_for not kernel_is_quiet
+	check "KASAN sees it too" wait_for kasan_has_reported
 	verdicts "$1"
 }
