@@ -16,6 +16,7 @@ static const char plumbing[] = SLEEPS
 	/* memory */
 	"kmalloc* __kmalloc* _kmalloc* kzalloc* kcalloc* kvmalloc* __kvmalloc* kvzalloc* __do_kmalloc* kmem_cache_* __kmem_cache_* "
 	"slab_* __slab_* ___slab_* ____kasan_* kfree kvfree __cache_free ___cache_free free_debug_processing free_to_partial_list "
+	"rdmalife_quarantine "
 	"object_err print_trailer check_object check_bytes_and_report alloc_debug_processing memcpy* __memcpy memset* __memset "
 	"memmove memcmp strlen strcmp ref_tracker_* netdev_tracker_* __netdev_tracker_* netdev_hold dev_get_by_* netdev_get_by_* "
 	/* lists, counts and locks */
