@@ -20,8 +20,9 @@ trace_stop
 
 expect_clean
 expect "every probe was attached" '.[0].probes | all(.state == "attached")'
-expect "objects of every kind were seen" \
-	"summary.created | .cm_id > $CHURN and .ucma_ctx > $CHURN and all(del(.smc_link_group)[]; . >= 3)"
+expect "objects of the core's kinds were seen" \
+	"summary.created | .cm_id > $CHURN and .ucma_ctx > $CHURN and all(.ib_device, .net_device, .qp, .cq; . >= 3)"
+[[ ${PROVIDER-} == siw ]] || expect "and smc's devices" 'summary.created.smc_ib_device >= 3'
 [[ -n $(smc_obstacle) ]] || expect "and link groups" 'summary.created.smc_link_group >= 2'
 expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
 expect_quiet_kernel
