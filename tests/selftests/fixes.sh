@@ -42,7 +42,8 @@ for fix in "$@"; do
 	has_kasan || continue
 	[[ $fix =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
 	[[ $fix != rxe-cq-notify ]] || wait_for_finding stuck-teardown
-	sleep 3
+	[[ $fix != smc-handshake ]] || check "and so does the tracer" wait_for query 'findings("use-after-free") |
+		any(.object.kind == "smc_ib_device" and .at.function == "smcr_link_init")'
 	verdicts "without $fix" "$earlier"
 done
 finish

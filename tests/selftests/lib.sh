@@ -209,15 +209,21 @@ kernel_verdict() {
 		sed -E 's/^(BUG|INFO|Oops): //; s/CPU: .* at [^ ]+/in/; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/\.$//'
 }
 
+# It sleeps in poll() only when it has written out every message.
+tracer_is_idle() {
+	has_ended "$tracer" || grep -q poll "/proc/$tracer/wchan"
+}
+
 # verdicts NAME [FINDINGS-TO-SKIP]: a row for the table of `make test-kasan`.
 verdicts() {
-	local kernel tracer
+	local kernel found
 
+	[[ $1 == *unenforced ]] || must wait_for tracer_is_idle
 	kernel=$(kernel_verdict)
-	tracer=$(jq -rs --argjson skip "${2:-0}" 'map(select(.type == "finding"))[$skip:] | map("`\(.rule)` on `\(.object.kind)`" +
+	found=$(jq -rs --argjson skip "${2:-0}" 'map(select(.type == "finding"))[$skip:] | map("`\(.rule)` on `\(.object.kind)`" +
 		if .action == "reported" then "" else ", " + .action end) | unique | join("; ")' "$trace")
-	[[ $1 != *unenforced ]] || tracer='(not running)'
-	echo "# verdicts | $1 | ${kernel:-silent} | ${tracer:-nothing} |"
+	[[ $1 != *unenforced ]] || found='(not running)'
+	echo "# verdicts | $1 | ${kernel:-silent} | ${found:-nothing} |"
 }
 
 # let_it_happen NAME [MODULE]: lets a paused task make its stale access, where KASAN can judge it.

@@ -99,7 +99,8 @@ fixed_rxe-qp-timers() {
 fixed_cma-id-table() {
 	stranger route-to-gid || return 2
 	! has_kasan || stranger route-to-gid
-	! patience=3 wait_for query 'findings | any(.still_linked)' >/dev/null
+	wait_for tracer_is_idle || return 2
+	! query 'findings | any(.still_linked)' >/dev/null
 }
 
 fixed_cma-route-handoff() {
