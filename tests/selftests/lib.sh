@@ -209,9 +209,9 @@ kernel_verdict() {
 		sed -E 's/^(BUG|INFO|Oops): //; s/CPU: .* at [^ ]+/in/; s/\+0x.*//; s/(\.(isra|part|constprop)\.0)+//; s/\.$//'
 }
 
-# It sleeps in poll() only when it has written out every message.
+# It sleeps in poll() only when it has written out every message. After an oops it may never end.
 tracer_is_idle() {
-	has_ended "$tracer" || grep -q poll "/proc/$tracer/wchan"
+	grep -q '"type":"summary"' "$trace" || grep -q poll "/proc/$tracer/wchan"
 }
 
 # verdicts NAME [FINDINGS-TO-SKIP]: a row for the table of `make test-kasan`.
