@@ -34,6 +34,8 @@ fi
 
 # The order of the arguments matters: some bugs leave the kernel unfit for others.
 for fix in "$@"; do
+	# One test unloads it, and the tracer takes a while to follow.
+	! has_kasan || { modprobe smc && must wait_for tracer_is_idle; }
 	dmesg --clear
 	earlier=$(grep -sc '"type":"finding"' "$trace")
 	check "without $fix, the bug shows" gives 1 "fixed_$fix"
@@ -41,7 +43,7 @@ for fix in "$@"; do
 		any(.object.kind == "net_device" and (.stacks.access | through("rxe_query_port")))'
 	has_kasan || continue
 	[[ $fix =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
-	[[ $fix != rxe-cq-notify ]] || wait_for_finding stuck-teardown
+	[[ $fix != rxe-cq-notify ]] || check "the tracer sees the hang" wait_for_finding stuck-teardown
 	[[ $fix != smc-handshake ]] || check "and so does the tracer" wait_for query 'findings("use-after-free") |
 		any(.object.kind == "smc_ib_device" and .at.function == "smcr_link_init")'
 	verdicts "without $fix" "$earlier"
