@@ -5,7 +5,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
-#include <bpf/btf.h>
 
 #include "attach/engine.h"
 #include "query.skel.h"
@@ -56,6 +55,21 @@ static void size_map(struct bpf_object *object, const char *name, __u32 entries)
 	bpf_map__set_max_entries(bpf_object__find_map_by_name(object, name), entries);
 }
 
+/* Left to itself, libbpf would fill the map from a copy of the same size, and keep that. */
+static int create_shared(struct bpf_object *object)
+{
+	LIBBPF_OPTS(bpf_map_create_opts, options, .map_flags = BPF_F_MMAPABLE);
+	int fd = bpf_map_create(BPF_MAP_TYPE_ARRAY, "shared", sizeof(__u32), sizeof(struct shared),
+				1, &options);
+	int err;
+
+	if (fd < 0)
+		return fd;
+	err = bpf_map__reuse_fd(bpf_object__find_map_by_name(object, SHARED_MAP), fd);
+	close(fd);
+	return err;
+}
+
 int engine_init(struct engine *engine, const struct engine_options *options)
 {
 	__u32 objects = options->max_objects ?: DEFAULT_OBJECTS;
@@ -71,17 +85,16 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 	};
 	if (cpus < 0)
 		return cpus;
-	engine->btf = btf__load_vmlinux_btf();
-	if (!engine->btf || targets_init())
+	engine->built_in = targets_new(NULL);
+	if (!engine->built_in || targets_init())
 		return -errno;
-	engine->built_in = targets_new(engine->btf, NULL);
 	engine->object = engine_open(engine, query_bpf__elf_bytes, COPY_ONLY);
 	if (!engine->object)
 		return -errno;
 	size_map(engine->object, "records", objects + engine->settings.tombstones);
 	/* libbpf rounds this up to a power of two. */
 	size_map(engine->object, "messages", (options->ring_kib ?: DEFAULT_RING_KIB) * 1024);
-	err = bpf_object__load(engine->object);
+	err = create_shared(engine->object) ?: bpf_object__load(engine->object);
 	if (err)
 		return err;
 
@@ -100,7 +113,7 @@ void engine_destroy(struct engine *engine)
 		munmap(engine->shared, sizeof(struct shared));
 	bpf_object__close(engine->object);
 	targets_free(engine->built_in);
-	btf__free(engine->btf);
+	targets_rest();
 }
 
 void engine_lose(const struct engine *engine, enum loss loss, __u64 count)

@@ -22,7 +22,6 @@ struct engine_options {
 struct engine {
 	struct bpf_object *object; /* owns the maps */
 	struct shared *shared;
-	struct btf *btf; /* of the kernel proper */
 	struct targets *built_in;
 	struct settings settings;
 	bool enforce;

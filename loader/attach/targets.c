@@ -4,10 +4,12 @@
  * program, which is most of the start-up time, and it takes the first module that has the name.
  */
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 
 #include "attach/targets.h"
 #include "findings/names.h"
@@ -21,6 +23,7 @@ struct targets {
 
 /* libbpf's callback has no room for an argument of the caller's. */
 static const struct targets *loading;
+static struct btf *vmlinux;
 
 static int open_module_btf(const char *module)
 {
@@ -61,11 +64,15 @@ static void collect(struct targets *targets, const struct btf *btf, __u32 first)
 	}
 }
 
-struct targets *targets_new(struct btf *vmlinux, const char *module)
+struct targets *targets_new(const char *module)
 {
-	struct targets *targets = must(calloc(1, sizeof(*targets)));
+	struct targets *targets;
 	struct btf *own;
 
+	vmlinux = vmlinux ?: btf__load_vmlinux_btf();
+	if (!vmlinux)
+		return NULL;
+	targets = must(calloc(1, sizeof(*targets)));
 	if (!module) {
 		collect(targets, vmlinux, 1);
 		return targets;
@@ -86,6 +93,16 @@ void targets_free(struct targets *targets)
 	if (targets && targets->btf_fd > 0)
 		close(targets->btf_fd);
 	free(targets);
+}
+
+void targets_rest(void)
+{
+	if (!vmlinux)
+		return;
+	btf__free(vmlinux);
+	vmlinux = NULL;
+	/* libbpf too has read and dropped it, for each object. */
+	malloc_trim(0);
 }
 
 static __u32 find_id(const struct targets *targets, const char *function)

@@ -3,15 +3,16 @@
 #ifndef RDMALIFE_ATTACH_TARGETS_H
 #define RDMALIFE_ATTACH_TARGETS_H
 
-#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
 struct targets;
 
-/* "module" is NULL for the kernel proper. Returns NULL if the module has no BTF. */
-struct targets *targets_new(struct btf *vmlinux, const char *module);
+/* "module" is NULL for the kernel proper. Returns NULL if it has no BTF. */
+struct targets *targets_new(const char *module);
 void targets_free(struct targets *targets);
 bool targets_have(const struct targets *targets, const char *function);
+/* Frees the kernel's BTF, which the next targets_new() then reads again. */
+void targets_rest(void);
 
 /* Must be called before an object with such programs is opened. */
 int targets_init(void);

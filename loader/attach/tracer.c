@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <limits.h>
-#include <malloc.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,8 +102,6 @@ static int start(struct tracer *tracer)
 		return STATUS_CANNOT_TRACE;
 	}
 	engine_lose(tracer->engine, LOSS_PROBES, units_warn(tracer->units));
-	/* libbpf has read and dropped the kernel's BTF for each object. */
-	malloc_trim(0);
 	__atomic_store_n(&tracer->engine->shared->phase, PHASE_TRACING, __ATOMIC_SEQ_CST);
 
 	uname(&system);

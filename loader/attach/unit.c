@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,6 +18,8 @@
 #include "netdev.skel.h"
 #include "smc.skel.h"
 #include "ucma.skel.h"
+
+#define GATE_PROGRAM "answer_gate"
 
 struct row {
 	const char *function;
@@ -53,9 +56,10 @@ struct unit {
 	bool spare;
 	/* Tells one loading of the module from the next. 0 while it is not loaded. */
 	ino_t instance;
-	struct bpf_object *object, *spare_object;
-	struct bpf_link *links[4 * NR_SITES], *gate;
-	size_t nr_links, nr_rows;
+	struct bpf_link *links[4 * NR_SITES];
+	/* File descriptors. The gate's are 0 if there are none. */
+	int programs[2 * NR_SITES], gate_program, gate_link;
+	size_t nr_links, nr_programs, nr_rows;
 	char *problems[NR_SITES];
 	__u64 skipped_before;
 };
@@ -121,7 +125,7 @@ static struct bpf_object *load(struct unit *unit, const struct targets *targets,
 {
 	struct bpf_object *object = engine_open(unit->engine, unit->plan->elf, copy);
 	struct bpf_program *gate =
-		object ? bpf_object__find_program_by_name(object, "answer_gate") : NULL;
+		object ? bpf_object__find_program_by_name(object, GATE_PROGRAM) : NULL;
 	char *problem;
 
 	if (gate)
@@ -169,44 +173,39 @@ static void attach_program(struct unit *unit, const struct bpf_object *object, s
 			strerror(errno));
 }
 
-static void load_objects(struct unit *unit, const struct targets *targets)
+/* Holds on to what is needed of an object, so that its megabyte of instructions can be freed. */
+static void keep_programs(struct unit *unit, const struct bpf_object *object)
 {
-	if (!targets) {
-		give_up(unit,
-			"the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
-		return;
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, object) {
+		int fd;
+
+		if (!bpf_program__autoload(program))
+			continue;
+		fd = fcntl(bpf_program__fd(program), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+		if (fd < 0) {
+			give_up(unit, "too many files are open; raise 'ulimit -n'");
+			return;
+		}
+		unit->programs[unit->nr_programs++] = fd;
+		if (!strcmp(bpf_program__name(program), GATE_PROGRAM))
+			unit->gate_program = fd;
 	}
-	/* One program without a target would keep the whole object from loading. */
-	for (size_t i = 0; i < unit->nr_rows; i++)
-		if (!targets_have(targets, unit->plan->rows[i].function))
-			give_up_row(
-				unit, i,
-				"this build inlined or renamed it; use a build that has the function, or report this kernel");
-	unit->object = load(unit, targets, unit->spare ? COPY_FIRST : COPY_ONLY);
-	if (unit->object && unit->spare)
-		unit->spare_object = load(unit, targets, COPY_SPARE);
 }
 
-static void attach(struct unit *unit)
+static void attach_programs(struct unit *unit, const struct bpf_object *object,
+			    const struct bpf_object *spare)
 {
-	struct targets *own = NULL;
-	struct bpf_program *counter;
-
-	if (unit->instance != BUILT_IN)
-		own = targets_new(unit->engine->btf, unit->plan->module);
-	load_objects(unit, unit->instance == BUILT_IN ? unit->engine->built_in : own);
-	targets_free(own);
-	if (!unit->object)
-		return;
+	struct bpf_program *counter = bpf_object__find_program_by_name(object, "count_module");
 
 	/* The program attached last runs first (bpf_trampoline_link_prog()). */
 	for (int which = 0; which < 2; which++)
 		for (size_t i = 0; i < unit->nr_rows; i++) {
-			if (unit->spare_object)
-				attach_program(unit, unit->spare_object, i, which);
-			attach_program(unit, unit->object, i, which);
+			if (spare)
+				attach_program(unit, spare, i, which);
+			attach_program(unit, object, i, which);
 		}
-	counter = bpf_object__find_program_by_name(unit->object, "count_module");
 	if (counter) {
 		unit->links[unit->nr_links] = bpf_program__attach(counter);
 		if (!unit->links[unit->nr_links++])
@@ -215,19 +214,48 @@ static void attach(struct unit *unit)
 	}
 }
 
+static void attach_to(struct unit *unit, const struct targets *targets)
+{
+	struct bpf_object *object, *spare;
+
+	/* One program without a target would keep the whole object from loading. */
+	for (size_t i = 0; i < unit->nr_rows; i++)
+		if (!targets_have(targets, unit->plan->rows[i].function))
+			give_up_row(
+				unit, i,
+				"this build inlined or renamed it; use a build that has the function, or report this kernel");
+	object = load(unit, targets, unit->spare ? COPY_FIRST : COPY_ONLY);
+	if (!object)
+		return;
+	spare = unit->spare ? load(unit, targets, COPY_SPARE) : NULL;
+	attach_programs(unit, object, spare);
+	bpf_object__close(spare);
+	keep_programs(unit, object);
+	bpf_object__close(object);
+}
+
+static void attach(struct unit *unit)
+{
+	struct targets *own = unit->instance == BUILT_IN ? NULL : targets_new(unit->plan->module);
+
+	if (own || unit->instance == BUILT_IN)
+		attach_to(unit, own ?: unit->engine->built_in);
+	else
+		give_up(unit,
+			"the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
+	targets_free(own);
+}
+
 /* The hook module, which has the tracepoint, may come later than this one. */
 static void answer_gates(struct unit *unit)
 {
-	struct bpf_program *program = NULL;
-
-	if (unit->engine->enforce && unit->object && !unit->gate && module_is_patched(HOOK_MODULE))
-		program = bpf_object__find_program_by_name(unit->object, "answer_gate");
-	if (!program)
+	if (!unit->gate_program || unit->gate_link || !module_is_patched(HOOK_MODULE))
 		return;
-	unit->gate = bpf_program__attach(program);
-	if (!unit->gate) {
+	unit->gate_link = bpf_raw_tracepoint_open("rdmalife_gate", unit->gate_program);
+	if (unit->gate_link < 0) {
 		note("cannot answer the gates for %s: %s; load modules of this release",
 		     unit->plan->module, strerror(errno));
+		unit->gate_link = 0;
 		engine_lose(unit->engine, LOSS_PROBES, 1);
 	} else if (module_is_patched(unit->plan->module)) {
 		unit->engine->shared->gated |= unit->plan->gated;
@@ -238,13 +266,13 @@ static void detach(struct unit *unit)
 {
 	unit->skipped_before = unit_skipped(unit);
 	unit->engine->shared->gated &= ~unit->plan->gated;
-	bpf_link__destroy(unit->gate);
-	unit->gate = NULL;
+	if (unit->gate_link)
+		close(unit->gate_link);
+	unit->gate_program = unit->gate_link = 0;
 	while (unit->nr_links)
 		bpf_link__destroy(unit->links[--unit->nr_links]);
-	bpf_object__close(unit->object);
-	bpf_object__close(unit->spare_object);
-	unit->object = unit->spare_object = NULL;
+	while (unit->nr_programs)
+		close(unit->programs[--unit->nr_programs]);
 	for (size_t i = 0; i < unit->nr_rows; i++) {
 		free(unit->problems[i]);
 		unit->problems[i] = NULL;
@@ -325,16 +353,12 @@ void unit_warn(const struct unit *unit)
 __u64 unit_skipped(const struct unit *unit)
 {
 	__u64 skipped = unit->skipped_before;
-	struct bpf_program *program;
 
-	if (!unit->object)
-		return skipped;
-	bpf_object__for_each_program(program, unit->object) {
+	for (size_t i = 0; i < unit->nr_programs; i++) {
 		struct bpf_prog_info info = {};
 		__u32 size = sizeof(info);
 
-		if (bpf_program__autoload(program) &&
-		    !bpf_obj_get_info_by_fd(bpf_program__fd(program), &info, &size))
+		if (!bpf_obj_get_info_by_fd(unit->programs[i], &info, &size))
 			skipped += info.recursion_misses;
 	}
 	return skipped;

@@ -37,6 +37,7 @@ struct units *units_new(const struct engine *engine)
 		units->all[i] = unit_new(engine, i, spare);
 		unit_sync(units->all[i]);
 	}
+	targets_rest();
 	return units;
 }
 
@@ -69,6 +70,7 @@ void units_sync(struct units *units,
 		if (changes & UNIT_LOADED)
 			changed(context, units->all[i], true);
 	}
+	targets_rest();
 }
 
 json_object *units_list(const struct units *units)
