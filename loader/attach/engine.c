@@ -121,6 +121,19 @@ void engine_lose(const struct engine *engine, enum loss loss, __u64 count)
 	__sync_fetch_and_add(&engine->shared->lost[loss], count);
 }
 
+int64_t engine_count_records(const struct engine *engine)
+{
+	int fd = engine_map_fd(engine, "records");
+	int64_t count = 0;
+	__u64 key;
+
+	for (const __u64 *last = NULL; !bpf_map_get_next_key(fd, last, &key); last = &key)
+		count++;
+	for (int home = 0; home < NR_HOMES; home++)
+		count += engine->shared->home_keys[home] != HOME_VACANT;
+	return count;
+}
+
 int run_query(const struct bpf_object *object, const char *name, struct query *query)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = query, .ctx_size_in = sizeof(*query));

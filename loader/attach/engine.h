@@ -40,6 +40,9 @@ int engine_map_fd(const struct engine *engine, const char *name);
 /* Counts something that the loader itself failed to see. */
 void engine_lose(const struct engine *engine, enum loss loss, __u64 count);
 
+/* Of live and freed objects. Only for a stopped tracer: a deletion would restart the walk. */
+int64_t engine_count_records(const struct engine *engine);
+
 /* Runs a SEC("syscall") program of the object. */
 int run_query(const struct bpf_object *object, const char *name, struct query *query);
 /* Whether a task can be preempted inside a BPF program. */

@@ -236,6 +236,7 @@ json_object *tracer_stop(struct tracer *tracer)
 	engine_lose(tracer->engine, LOSS_REFERENCES, watches_outgrown(tracer->watches));
 
 	summary = tracer_counts(tracer, "summary");
+	set_int(summary, "records", engine_count_records(tracer->engine));
 	set(summary, "netdevs", watches_describe(tracer->watches, tracer->context.stacks));
 	set(summary, "repeats",
 	    ledger_repeats(&tracer->context.ledger, engine_map_fd(tracer->engine, "repeats")));

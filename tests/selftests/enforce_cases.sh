@@ -17,14 +17,9 @@ start_b() {
 	racer=$!
 }
 
-# at_gate SAMPLES. Not by its stack: 6.1 warns if that is read under a kretprobe as the task wakes.
+# Not by its stack: 6.1 warns if that is read under a kretprobe as the task wakes.
 at_gate() {
-	local samples
-
-	for ((samples = 0; samples < $1; samples++)); do
-		grep -qsx msleep /proc/"$racer"/task/*/wchan || return
-		sleep 0.2
-	done
+	grep -qsx msleep /proc/"$racer"/task/*/wchan
 }
 
 # acted ACTION KIND FUNCTION
@@ -37,7 +32,7 @@ acted() {
 released() {
 	hooks wait_ms 600000
 	must "start_$1" 1
-	check "the teardown waits at the gate" wait_for at_gate 10
+	check "the teardown waits at the gate" wait_for stays 15 at_gate
 	resume "$2"
 	check "and ends after its user" wait "$racer"
 	acted delayed "$3" "$4"
@@ -79,7 +74,7 @@ if [[ $FAULT == patched-a ]]; then
 	expect "nothing got through" 'findings | all(.action != "reported")'
 	hooks wait_ms 600000
 	must start_a 3
-	must wait_for at_gate 3
+	must wait_for stays 3 at_gate
 	kill -KILL "$tracer"
 	check "killing the tracer opens the gate" wait_for has_ended "$racer"
 else

@@ -105,14 +105,19 @@ blocked_in() {
 	grep -qs "\] $2[+.]" /proc/"$1"/task/*/stack
 }
 
-# stays_in PID FUNCTION: it is not just passing through.
-stays_in() {
+# stays SAMPLES COMMAND...: it holds each time, so a task is not just passing through.
+stays() {
 	local samples
 
-	for ((samples = 0; samples < 15; samples++)); do
-		blocked_in "$@" || return
+	for ((samples = 0; samples < $1; samples++)); do
+		"${@:2}" || return
 		sleep 0.2
 	done
+}
+
+# stays_in PID FUNCTION
+stays_in() {
+	stays 15 blocked_in "$@"
 }
 
 has_ended() {

@@ -4,6 +4,7 @@
 # SOAK_SECONDS and SOAK_SEED say how long and which.
 . "$(dirname "$0")/lib.sh"
 . "$here/workloads.sh"
+. "$here/memory.sh"
 
 seconds=${SOAK_SECONDS:-40} seed=${SOAK_SEED:-1}
 ROUNDS=$((seconds < 300 ? 2 : 10))
@@ -57,33 +58,35 @@ checkpoint() {
 	nvme_connect >/dev/null && wait_for ids_agree && nvme_disconnect
 }
 
-# In KiB. Tombstones are left out, as they have their own bound.
-footprint() {
-	local live
+# grew_less KIB SIZE...: since half time.
+grew_less() {
+	local sizes=("$@")
 
-	live=$(rdmalife ls --json | wc -l)
-	echo $(($(awk '/^RssAnon/ { print $2 }' "/proc/$tracer/status") + live / 2))
+	((sizes[ROUNDS] - sizes[ROUNDS / 2] < $1))
 }
 
-need bpftool
 need_workloads
 need_module smc
-trace_start --stuck-after 120 "$@"
+trace_start_charged --stuck-after 120 "$@"
 echo "# seed $seed, $seconds s"
 for ((round = 1; round <= ROUNDS; round++)); do
 	check "round $round" round $round || finish
 	check "checkpoint $round: the ids equal rdma resource's" checkpoint || ids_agree | comment
-	sizes[round]=$(footprint)
+	process+=("$(awk '/^RssAnon/ { print $2 }' "/proc/$tracer/status")")
+	total+=("$(charged)")
 done
-records=$(bpftool -j map dump name records | jq length)
 trace_stop
 
 sort "$work/done" | uniq -c | xargs echo '# ran:'
-echo "# KiB after each round: ${sizes[*]}; $records records in the hash map"
+echo "# KiB after each round, the process: ${process[*]}; with its maps: ${total[*]}"
+echo "# ids and records: $(query 'summary | .created.cm_id, .records' | xargs)"
 expect_clean
 expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
 expect "no id is left" 'summary.live | .cm_id == 0 and .ucma_ctx == 0'
-check "the hash map is within its bound" test "$records" -lt 16500
-((ROUNDS < 4)) || check "memory has not grown since half time" test $((sizes[ROUNDS] - sizes[ROUNDS / 2])) -lt 512
+expect_bounded_records
+if ((ROUNDS >= 4)); then
+	check "the process has not grown since half time" grew_less 512 "${process[@]}"
+	check "nor has it with its maps" grew_less 1024 "${total[@]}"
+fi
 expect_quiet_kernel
 finish
