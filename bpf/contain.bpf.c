@@ -6,22 +6,29 @@
 #define S_IFMT 0170000
 #define S_IFCHR 0020000
 
-SEC("lsm/file_permission")
-int BPF_PROG(refuse_commands, struct file *file, int mask, int verdict)
+/* Not inlined, so that every other read and write of the machine need save no register. */
+static __noinline bool must_refuse(const struct file *file, int mask)
 {
 	struct process process;
 
-	if (verdict || !(mask & MAY_WRITE))
-		return verdict < 0 && verdict >= -MAX_ERRNO ? verdict : 0;
 	if (!shared.lsm_ran)
 		shared.lsm_ran = true;
-	if (!shared.actions[ACTION_CONTAINED] || file->f_inode->i_rdev != shared.ucma_device ||
+	if (!(mask & MAY_WRITE) || file->f_inode->i_rdev != shared.ucma_device ||
 	    (file->f_inode->i_mode & S_IFMT) != S_IFCHR)
-		return 0;
+		return false;
 
 	process = current_process();
 	if (!bpf_map_lookup_elem(&contained, &process))
-		return 0;
+		return false;
 	__sync_fetch_and_add(&shared.denied, 1);
-	return -EPERM;
+	return true;
+}
+
+/* It does not run once another program has refused (invoke_bpf_mod_ret()). */
+SEC("lsm/file_permission")
+int BPF_PROG(refuse_commands, struct file *file, int mask)
+{
+	if (shared.lsm_ran && !shared.actions[ACTION_CONTAINED])
+		return 0;
+	return must_refuse(file, mask) ? -EPERM : 0;
 }
