@@ -2,7 +2,8 @@
 /*
  * A probe runs before its function has saved the frame pointer, and so does the trampoline that
  * stays on the stack until the function's exit. An unwinder that follows frame pointers thus skips
- * the caller of each probed function. This puts those callers back.
+ * the caller of each probed function. This puts those callers back, and any other frame that a
+ * probe hides.
  */
 #ifndef RDMALIFE_CALLERS_H
 #define RDMALIFE_CALLERS_H
@@ -94,6 +95,17 @@ static __always_inline void restore_callers(void *ctx, struct frames *frames)
 	insert_caller(frames, frames->address[0],
 		      read_word(read_word(search.from + offsetof(struct pt_regs, rsp))),
 		      frames->address[1]);
+#endif
+}
+
+/* After a jump the probed function has no frame. It gets the first, which is the tracer's own. */
+static __always_inline void restore_function(__u64 site, struct frames *frames)
+{
+#ifndef BY_KPROBE
+	__u64 function = shared.site_address[bounded(site, MAX_SITES)];
+
+	if (trampolines_may_jump() && function)
+		frames->address[0] = function;
 #endif
 }
 

@@ -11,7 +11,8 @@
  */
 static __always_inline bool leaves_caller_unread(enum role role)
 {
-	return role == ROLE_CALL || role == ROLE_HANDOFF || role == ROLE_UNLOCK;
+	return (role == ROLE_CALL || role == ROLE_HANDOFF || role == ROLE_UNLOCK) &&
+	       !trampolines_may_jump();
 }
 
 /* The return address of a call that is still going on. */

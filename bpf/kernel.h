@@ -72,6 +72,7 @@ struct iw_cm_id { void *context; };
 enum rdma_cm_event_type { RDMA_CM_EVENT_ADDR_RESOLVED };
 struct rdma_cm_event { enum rdma_cm_event_type event; };
 enum rdma_cm_state { RDMA_CM_ADDR_BOUND = 7 };
+enum bpf_text_poke_type { BPF_MOD_NOP };
 /* clang-format on */
 
 struct task_struct {
@@ -245,16 +246,28 @@ static __always_inline __u64 trampoline_return_slot(void *ctx)
 	return as_number(ctx) + (bpf_get_func_arg_cnt(ctx) + 3) * sizeof(__u64);
 }
 
-/* The frame has no return value unless somebody has an fexit program there. Corrects the slot. */
-static __always_inline __u64 caller_without_exit(__u64 function, __u64 *slot)
+/*
+ * Since 6.19 a function with an fexit program jumps to its trampoline, and so leaves no address of
+ * its own on the stack. The same series added this name (CONFIG_DYNAMIC_FTRACE_WITH_JMP).
+ */
+static __always_inline bool trampolines_may_jump(void)
 {
-	__u64 words[3];
+	return bpf_core_enum_value_exists(enum bpf_text_poke_type, BPF_MOD_NOP);
+}
 
-	bpf_probe_read_kernel(words, sizeof(words), (void *)*slot - 2 * sizeof(__u64));
-	if (!is_entry_of(function, words[0]))
-		return words[2];
+/*
+ * Reads the caller where the frame may be a word shorter, and corrects the slot. It has no return
+ * value unless somebody has an fexit program there, and no address of the function after a jump.
+ */
+static __always_inline __u64 find_caller(__u64 function, __u64 *slot)
+{
+	__u64 words[2];
+
+	bpf_probe_read_kernel(words, sizeof(words), (void *)*slot - sizeof(__u64));
+	if (is_entry_of(function, words[0]))
+		return words[1];
 	*slot -= sizeof(__u64);
-	return words[1];
+	return words[0];
 }
 
 /* Whether a kretprobe still waits for the call whose return address was in this slot. */

@@ -85,8 +85,8 @@ MAP(stack_ids, LRU_HASH, __u64, __u64, 8192, 0);
 MAP(repeats, HASH, __u64, __u64, 4096, 0);
 /* The object of each call that waits for a kretprobe, which cannot see the arguments. */
 MAP(returning, HASH, struct task_site, struct extent, 1024, 0);
-/* The calls that a probe's first program has dealt with, and its spare has yet to see. */
-MAP(handled, LRU_HASH, struct task_site, __u8, 8192, 0);
+/* The tokens of turns.h that found their place taken. */
+MAP(handled, LRU_HASH, __u64, __u8, 8192, 0);
 MAP(contained, LRU_HASH, struct process, __u8, 4096, 0);
 MAP(paths, ARRAY, __u32, struct ways, NR_PATH_SETS, 0);
 

@@ -188,7 +188,8 @@ __noinline int learn_path(const struct frames *frames, __u64 key, __u64 slot, __
 	return 0;
 }
 
-static __noinline __attribute__((unused)) __u64 learn_stack(void *ctx, __u64 key, __u64 slot)
+static __noinline __attribute__((unused)) __u64 learn_stack(void *ctx, __u64 site, __u64 key,
+							    __u64 slot)
 {
 	struct loan loan;
 	struct frames *frames = borrow_frames(&loan);
@@ -196,7 +197,7 @@ static __noinline __attribute__((unused)) __u64 learn_stack(void *ctx, __u64 key
 
 	if (!frames)
 		return 0;
-	id = unwind(ctx, frames);
+	id = unwind(ctx, site, frames);
 	if (id)
 		learn_path(frames, key, slot, id);
 	return_frames(&loan);
@@ -217,7 +218,7 @@ static __always_inline __u64 stack_of_call(const struct hit *hit, const struct u
 		if (stack)
 			return stack;
 	}
-	return learn_stack(hit->ctx, key, call->return_slot);
+	return learn_stack(hit->ctx, hit->site, key, call->return_slot);
 }
 
 #endif

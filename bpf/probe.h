@@ -8,6 +8,7 @@
 
 #include "engine.h"
 #include "gates.h"
+#include "turns.h"
 
 /* The terms of a row's expressions. */
 #define ARG(n) argument(hit, n)
@@ -104,36 +105,6 @@ static __always_inline bool expect_exit(const struct hit *hit, enum site site)
 }
 
 #endif
-
-/*
- * Whether this program should deal with this call.
- *
- * The kernel skips an fentry or fexit program that is already running on the CPU. Where the kernel
- * is preemptible, a task that is preempted inside one so hides every other task's calls. There the
- * loader attaches each program twice, and the spare deals with what the first was not run for.
- */
-static __always_inline bool my_turn(struct hit *hit, bool at_exit)
-{
-	__u64 ids = bpf_get_current_pid_tgid();
-	struct task_site key;
-
-	hit->pid = (__u32)ids;
-	hit->tgid = ids >> 32;
-	if (settings.copy == COPY_ONLY)
-		return shared.phase == PHASE_TRACING;
-	if (shared.phase == PHASE_ATTACHING)
-		return false;
-	key = (struct task_site){ hit->pid, hit->site << 1 | at_exit };
-
-	if (settings.copy == COPY_FIRST && bpf_map_update_elem(&handled, &key, &key, BPF_ANY))
-		return false;
-	if (settings.copy == COPY_SPARE) {
-		if (!bpf_map_delete_elem(&handled, &key))
-			return false;
-		__sync_fetch_and_add(&shared.rescued, 1);
-	}
-	return shared.phase == PHASE_TRACING;
-}
 
 #define PROGRAM(section, name, at_exit, function, kind_, role_, object, facts_, action)     \
 	SEC(section)                                                                        \

@@ -144,7 +144,7 @@ static __noinline int make_report(const struct hit *hit, const struct record *re
 	    rule != RULE_DESTROY_IN_HANDLER)
 		return 0;
 	action = act(hit);
-	stack = current_stack(hit->ctx);
+	stack = current_stack(hit->ctx, hit->site);
 	key = finding_key(hit, record, rule, stack, action);
 	if (count_repeat(key))
 		return 0;
@@ -174,7 +174,7 @@ finding_of_users(const struct hit *hit, const struct record *record, __u32 insid
 	struct finding_message *finding;
 
 	if (!inside)
-		stack = current_stack(hit->ctx);
+		stack = current_stack(hit->ctx, hit->site);
 	else
 		stack = short_stack(shared.site_address[site], caller_of(first));
 	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);

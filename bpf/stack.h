@@ -108,17 +108,18 @@ static __always_inline void return_frames(const struct loan *loan)
 	__sync_fetch_and_and(&loan->from->busy, ~(1ULL << loan->index));
 }
 
-static __always_inline __u64 unwind(void *ctx, struct frames *frames)
+static __always_inline __u64 unwind(void *ctx, __u64 site, struct frames *frames)
 {
 	if (bpf_get_stack(ctx, frames, sizeof(*frames), 0) <= 0) {
 		lose(LOSS_STACKS);
 		return 0;
 	}
 	restore_callers(ctx, frames);
+	restore_function(site, frames);
 	return stack_id(frames);
 }
 
-static __noinline __u64 current_stack(void *ctx)
+static __noinline __u64 current_stack(void *ctx, __u64 site)
 {
 	struct loan loan;
 	struct frames *frames = borrow_frames(&loan);
@@ -126,7 +127,7 @@ static __noinline __u64 current_stack(void *ctx)
 
 	if (!frames)
 		return 0;
-	id = unwind(ctx, frames);
+	id = unwind(ctx, site, frames);
 	return_frames(&loan);
 	return id;
 }

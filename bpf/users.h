@@ -41,9 +41,9 @@ static __always_inline void locate(const struct hit *hit, struct use *use)
 	use->return_slot = trampoline_return_slot(hit->ctx);
 	if (leaves_caller_unread(hit->role))
 		use->return_address = traced_function(hit->ctx);
-	else if (hit->role == ROLE_PUBLISH || hit->role == ROLE_LOCKED || hit->role == ROLE_DESTROY)
-		use->return_address =
-			caller_without_exit(traced_function(hit->ctx), &use->return_slot);
+	else if (hit->role == ROLE_PUBLISH || hit->role == ROLE_LOCKED ||
+		 hit->role == ROLE_DESTROY || trampolines_may_jump())
+		use->return_address = find_caller(traced_function(hit->ctx), &use->return_slot);
 	else
 		use->return_address = read_word(use->return_slot);
 #endif

@@ -16,6 +16,7 @@
 #define KNOWN_BITS 13
 #define NR_SHORT_STACKS 256
 #define NR_CELLS 4096
+#define NR_TURNS 4096
 #define MAX_SITES 128
 #define MAX_FRAMES 32
 #define FRAME_LEN 96
@@ -30,7 +31,7 @@ enum phase {
 	PHASE_STOPPED,
 };
 
-/* Which of a probe's programs an object holds; bpf/probe.h says why there can be two. */
+/* Which of a probe's programs an object holds; bpf/turns.h says why there can be two. */
 enum copy {
 	COPY_ONLY,
 	COPY_FIRST,
@@ -86,6 +87,7 @@ struct shared {
 	__s32 site_kretprobes[MAX_SITES];
 	struct teardown teardowns[MAX_TEARDOWNS];
 	__u64 cells[NR_CELLS];
+	__u64 turns[NR_TURNS];
 	/* Caches, each a sixth the cost of a hash map. The first has keys of live objects. */
 	__u64 known[1 << KNOWN_BITS];
 	struct short_stack {

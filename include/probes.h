@@ -32,6 +32,7 @@ enum role {
 	X(alloc_netdev_mqs,		NET_DEVICE, CREATE, RET, 0)				\
 	X(unregister_netdevice_queue,	NET_DEVICE, CHECK,  ARG(0), 0)				\
 	X(dev_get_flags,		NET_DEVICE, CHECK,  ARG(0), 0)				\
+	X(netif_get_flags,		NET_DEVICE, CHECK,  ARG(0), 0)				\
 	X(netdev_run_todo,		NET_DEVICE, TEARDOWN, NO_OBJECT, 0)			\
 	X(free_netdev,			NET_DEVICE, FREE,   ARG(0), netdev_freeing(hit))
 
@@ -80,6 +81,8 @@ enum role {
 	X(rdma_lock_handler,		CM_ID, CALL,	ARG(0), GATED)				\
 	X(rdma_resolve_addr,		CM_ID, HANDOFF,	ARG(0), GATED)				\
 	X(rdma_resolve_route,		CM_ID, HANDOFF,	ARG(0), GATED)				\
+	X(rdma_resolve_ib_service,	CM_ID, HANDOFF,	ARG(0), 0)				\
+	X(rdma_restrict_node_type,	CM_ID, CALL,	ARG(0), 0)				\
 	X(rdma_accept,			CM_ID, CHECK,	ARG(0), GATED)				\
 	X(rdma_reject,			CM_ID, HANDOFF,	ARG(0), GATED)				\
 	X(rdma_disconnect,		CM_ID, HANDOFF,	ARG(0), GATED)				\
@@ -131,6 +134,17 @@ enum role {
 	X(smc_lgr_free_work,		SMC_LINK_GROUP, CHECK,	  over_rdma(OUTER(0, smc_link_group, free_work)), 0) \
 	X(smc_lgr_free,			SMC_LINK_GROUP, TEARDOWN, over_rdma(ARG(0)), 0)		\
 	X(smc_wr_free_lgr_mem,		SMC_LINK_GROUP, FREE,	  ARG(0), 0)
+
+/*
+ * The functions that only some kernels have, as X(function, its other name or nothing). They are
+ * exported, so a build that lacks one has not inlined it, and there is nothing to miss.
+ */
+#define NOT_IN_EVERY_KERNEL(X)			\
+	X(dev_get_flags, netif_get_flags)	\
+	X(netif_get_flags, dev_get_flags)	\
+	X(rdma_res_to_id, )			\
+	X(rdma_resolve_ib_service, )		\
+	X(rdma_restrict_node_type, )
 
 #define ALL_PROBES(X) \
 	NETDEV_PROBES(X) DEVICE_PROBES(X) CMA_PROBES(X) UCMA_PROBES(X) SMC_PROBES(X)

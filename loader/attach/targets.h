@@ -11,6 +11,8 @@ struct targets;
 struct targets *targets_new(const char *module);
 void targets_free(struct targets *targets);
 bool targets_have(const struct targets *targets, const char *function);
+/* Whether it is right that this kernel lacks the function, if it does. */
+bool targets_do_without(const struct targets *targets, const char *function);
 /* Frees the kernel's BTF, which the next targets_new() then reads again. */
 void targets_rest(void);
 

@@ -61,6 +61,7 @@ struct unit {
 	int programs[2 * NR_SITES], gate_program, gate_link;
 	size_t nr_links, nr_programs, nr_rows;
 	char *problems[NR_SITES];
+	bool absent[NR_SITES]; /* from this kernel, and no gap */
 	__u64 skipped_before;
 };
 
@@ -105,7 +106,7 @@ static ino_t find_instance(const struct unit *unit)
 
 static void give_up_row(struct unit *unit, size_t row, const char *problem)
 {
-	if (!unit->problems[row])
+	if (!unit->problems[row] && !unit->absent[row])
 		unit->problems[row] = must(strdup(problem));
 }
 
@@ -133,7 +134,7 @@ static struct bpf_object *load(struct unit *unit, const struct targets *targets,
 	for (size_t i = 0; object && i < 2 * unit->nr_rows; i++) {
 		struct bpf_program *program = program_of(unit, object, i / 2, (int)(i % 2));
 
-		if (program && unit->problems[i / 2])
+		if (program && (unit->problems[i / 2] || unit->absent[i / 2]))
 			bpf_program__set_autoload(program, false);
 	}
 	if (object && !targets_load(targets, object))
@@ -156,7 +157,7 @@ static void attach_program(struct unit *unit, const struct bpf_object *object, s
 	struct bpf_link *link;
 	char target[128];
 
-	if (!program || unit->problems[row])
+	if (!program || unit->problems[row] || unit->absent[row])
 		return;
 	if (unit->plan->by_kprobe) {
 		snprintf(target, sizeof(target), "%s:%s", unit->plan->module, function);
@@ -219,11 +220,16 @@ static void attach_to(struct unit *unit, const struct targets *targets)
 	struct bpf_object *object, *spare;
 
 	/* One program without a target would keep the whole object from loading. */
-	for (size_t i = 0; i < unit->nr_rows; i++)
-		if (!targets_have(targets, unit->plan->rows[i].function))
-			give_up_row(
-				unit, i,
-				"this build inlined or renamed it; use a build that has the function, or report this kernel");
+	for (size_t i = 0; i < unit->nr_rows; i++) {
+		const char *function = unit->plan->rows[i].function;
+
+		if (targets_have(targets, function))
+			continue;
+		unit->absent[i] = targets_do_without(targets, function);
+		give_up_row(
+			unit, i,
+			"this build inlined or renamed it; use a build that has the function, or report this kernel");
+	}
 	object = load(unit, targets, unit->spare ? COPY_FIRST : COPY_ONLY);
 	if (!object)
 		return;
@@ -276,6 +282,7 @@ static void detach(struct unit *unit)
 	for (size_t i = 0; i < unit->nr_rows; i++) {
 		free(unit->problems[i]);
 		unit->problems[i] = NULL;
+		unit->absent[i] = false;
 	}
 	unit->instance = 0;
 }
@@ -310,8 +317,11 @@ unsigned int unit_sync(struct unit *unit)
 void unit_list(const struct unit *unit, json_object *probes)
 {
 	for (size_t i = 0; i < unit->nr_rows; i++) {
-		json_object *probe = append(probes, new_object());
+		json_object *probe;
 
+		if (unit->absent[i])
+			continue;
+		probe = append(probes, new_object());
 		set_text(probe, "function", unit->plan->rows[i].function);
 		set_text(probe, "module", unit->plan->module);
 		set_text(probe, "kind", kind_name(unit->plan->rows[i].kind));

@@ -42,15 +42,16 @@ static bool starts_with(const char *text, const char *prefix)
 	return !strncmp(text, prefix, strlen(prefix));
 }
 
-static bool is_tracer(const struct frame *frame, bool innermost)
+static bool is_tracer(const struct frame *frame, const json_object *last)
 {
+
 	/* With net.core.bpf_jit_kallsyms off, BPF code has no names. */
 	return starts_with(frame->function, "bpf_prog_") ||
 	       starts_with(frame->function, "bpf_trampoline_") ||
 	       starts_with(frame->function, "bpf_get_stack") ||
 	       starts_with(frame->function, "bpf_trace_run") ||
-	       (innermost && !strcmp(frame->module, "rdmalife_hooks")) ||
-	       (innermost && starts_with(frame->function, "0x"));
+	       (!last && !strcmp(frame->module, "rdmalife_hooks")) ||
+	       (get_int(last, "offset") <= PROLOGUE && starts_with(frame->function, "0x"));
 }
 
 json_object *frames_parse(const char *lines)
@@ -66,7 +67,7 @@ json_object *frames_parse(const char *lines)
 		/* A function with an fexit program shows on both sides of its trampoline. */
 		twin = after_tracer && frame.offset <= PROLOGUE &&
 		       text_is(last, "function", frame.function);
-		after_tracer = is_tracer(&frame, !last);
+		after_tracer = is_tracer(&frame, last);
 		if (after_tracer || twin || !*frame.function)
 			continue;
 

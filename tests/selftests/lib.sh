@@ -38,7 +38,8 @@ add_link() {
 }
 
 need_rxe() {
-	need_module crc32c_generic crc32_generic "$([[ ${PROVIDER-} == siw ]] && echo siw || echo rdma_rxe)" rdma_ucm
+	modprobe -qa crc32c_generic crc32_generic
+	need_module "$([[ ${PROVIDER-} == siw ]] && echo siw || echo rdma_rxe)" rdma_ucm
 	[[ ! -d /sys/class/infiniband/rxe0 ]] || return 0
 	modprobe dummy numdummies=0
 	add_link rxe0 dummy0 $ADDRESS || skip_all "cannot add rxe0"

@@ -33,6 +33,18 @@ static void the_tracers_own_frames_are_dropped(void **state)
 	json_object_put(frames);
 }
 
+/* As after a jump to the trampoline, where the function is put first, and with no names for BPF. */
+static void so_are_those_behind_the_probed_function(void **state)
+{
+	json_object *frames =
+		frames_parse("probed+0x5/0x40\n0xffffffffc0001010\n0xffffffffc0002010\n"
+			     "caller+0x30/0x40\n0xffffffffc0003010\n");
+
+	assert_int_equal(length_of(frames), 3);
+	assert_string_equal(get_text(item_at(frames, 1), "function"), "caller");
+	json_object_put(frames);
+}
+
 static void recursion_is_kept(void **state)
 {
 	json_object *frames = frames_parse("rdma_listen+0x5/0x100\nrdma_listen+0x5/0x100\n");
@@ -46,6 +58,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_frame_has_its_parts),
 		cmocka_unit_test(the_tracers_own_frames_are_dropped),
+		cmocka_unit_test(so_are_those_behind_the_probed_function),
 		cmocka_unit_test(recursion_is_kept),
 	};
 

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The kernel skips an fentry or fexit program that is already running on the CPU. Where the kernel
+ * is preemptible, a task that is preempted inside one so hides every other task's calls. There the
+ * loader attaches each program twice, and the spare deals with what the first was not run for.
+ */
+#ifndef RDMALIFE_TURNS_H
+#define RDMALIFE_TURNS_H
+
+#include "hit.h"
+
+/* Never 0, which a vacant place has. */
+static __always_inline __u64 turn_token(__u32 pid, __u32 program)
+{
+	return (__u64)pid << 32 | (program + 1);
+}
+
+static __always_inline __u64 *turn_place(__u32 pid, __u32 program)
+{
+	return &shared.turns[bounded(pid * 257 + program, NR_TURNS)];
+}
+
+/* Tells the spare that this call is dealt with: in its place if that is free, else in a map. */
+static __always_inline bool take_turn(__u32 pid, __u32 program)
+{
+	__u64 token = turn_token(pid, program);
+	__u64 old = __sync_val_compare_and_swap(turn_place(pid, program), 0, token);
+
+	return !old || old == token || !bpf_map_update_elem(&handled, &token, &token, BPF_ANY);
+}
+
+static __always_inline bool turn_was_taken(__u32 pid, __u32 program)
+{
+	__u64 token = turn_token(pid, program), *place = turn_place(pid, program);
+
+	if (*place != token)
+		return !bpf_map_delete_elem(&handled, &token);
+	*place = 0;
+	return true;
+}
+
+/* Whether this program should deal with this call. */
+static __always_inline bool my_turn(struct hit *hit, bool at_exit)
+{
+	__u64 ids = bpf_get_current_pid_tgid();
+	__u32 program = hit->site << 1 | at_exit;
+
+	hit->pid = (__u32)ids;
+	hit->tgid = ids >> 32;
+	if (settings.copy == COPY_ONLY)
+		return shared.phase == PHASE_TRACING;
+	if (shared.phase == PHASE_ATTACHING)
+		return false;
+	if (settings.copy == COPY_FIRST && !take_turn(hit->pid, program))
+		return false;
+	if (settings.copy == COPY_SPARE) {
+		if (turn_was_taken(hit->pid, program))
+			return false;
+		__sync_fetch_and_add(&shared.rescued, 1);
+	}
+	return shared.phase == PHASE_TRACING;
+}
+
+#endif
