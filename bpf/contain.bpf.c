@@ -7,7 +7,7 @@
 #define S_IFCHR 0020000
 
 /* Not inlined, so that every other read and write of the machine need save no register. */
-static __noinline bool must_refuse(const struct file *file, int mask)
+static __noinline int judge_access(const struct file *file, int mask)
 {
 	struct process process;
 
@@ -15,13 +15,13 @@ static __noinline bool must_refuse(const struct file *file, int mask)
 		shared.lsm_ran = true;
 	if (!(mask & MAY_WRITE) || file->f_inode->i_rdev != shared.ucma_device ||
 	    (file->f_inode->i_mode & S_IFMT) != S_IFCHR)
-		return false;
+		return 0;
 
 	process = current_process();
 	if (!bpf_map_lookup_elem(&contained, &process))
-		return false;
+		return 0;
 	__sync_fetch_and_add(&shared.denied, 1);
-	return true;
+	return -EPERM;
 }
 
 /* It does not run once another program has refused (invoke_bpf_mod_ret()). */
@@ -30,5 +30,5 @@ int BPF_PROG(refuse_commands, struct file *file, int mask)
 {
 	if (shared.lsm_ran && !shared.actions[ACTION_CONTAINED])
 		return 0;
-	return must_refuse(file, mask) ? -EPERM : 0;
+	return judge_access(file, mask);
 }

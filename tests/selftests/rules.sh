@@ -9,7 +9,7 @@ need_rxe
 ip link add spare0 type dummy
 trace_start --watch-netdev spare0 --stuck-after 1000
 
-ip route add 192.0.2.0/24 dev lo
+ip route add local 192.0.2.0/24 dev lo
 check "case C's control: the address is refused" cm_race unroutable
 expect "case C's control: no finding" 'findings == []'
 
