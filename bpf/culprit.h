@@ -13,14 +13,17 @@ static __always_inline struct process current_process(void)
 				 READ(task, task_struct, group_leader, start_time) };
 }
 
-/* Returns false in a kernel thread, and in an interrupt, where the task is a bystander. */
-static __always_inline bool contain_culprit(void)
+/*
+ * Returns false in a kernel thread, and in an interrupt, where the task is a bystander. The
+ * context tells which: since 6.13 a program's own variables may be on a stack of their own.
+ */
+static __always_inline bool contain_culprit(const void *ctx)
 {
 	struct process process = current_process();
 	__u8 none = 0;
 
 	if (READ(bpf_get_current_task(), task_struct, flags) & PF_KTHREAD ||
-	    stack_top() - as_number(&none) >= MAX_THREAD_SIZE)
+	    stack_top() - as_number(ctx) >= MAX_THREAD_SIZE)
 		return false;
 	return !bpf_map_update_elem(&contained, &process, &none, BPF_ANY);
 }

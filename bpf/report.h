@@ -125,7 +125,7 @@ static __always_inline enum action act(const struct hit *hit)
 		__sync_fetch_and_add(&shared.actions[ACTION_REFUSED], 1);
 		return ACTION_REFUSED;
 	}
-	if (!shared.containing || !contain_culprit())
+	if (!shared.containing || !contain_culprit(hit->ctx))
 		return ACTION_REPORTED;
 	__sync_fetch_and_add(&shared.actions[ACTION_CONTAINED], 1);
 	return ACTION_CONTAINED;

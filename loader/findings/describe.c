@@ -156,13 +156,31 @@ static json_object *with_caller(json_object *frames, const json_object *callee, 
 	return all;
 }
 
+/* Since 6.19 a probed function that has made a tail call has no frame, but its caller has. */
+static json_object *with_callee(json_object *frames, json_object *callee, json_object *caller)
+{
+	json_object *all, *frame;
+
+	if (!caller || frames_find(frames, get_text(callee, "function")))
+		return frames;
+	all = new_array();
+	for_each_item(frame, frames) {
+		if (json_object_equal(frame, caller))
+			append(all, json_object_get(callee));
+		append(all, json_object_get(frame));
+	}
+	json_object_put(frames);
+	return all;
+}
+
 /*
  * BPF can unwind only the current task, so of the victim of a free it sends just the call and its
  * caller. If the victim is still in that call, its whole stack can be had now.
  */
 static json_object *whole_stack(json_object *known, const json_object *victim, json_object **at)
 {
-	json_object *whole = frames_of_task(get_int(victim, "pid"));
+	json_object *whole =
+		with_callee(frames_of_task(get_int(victim, "pid")), *at, item_at(known, 1));
 	json_object *frame = frames_find(whole, get_text(*at, "function"));
 
 	if (!frame) {

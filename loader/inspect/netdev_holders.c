@@ -34,7 +34,10 @@ static int count_gids(struct memory *memory, __u64 port, __u64 netdev)
 {
 	__u64 table = field(memory, port, "ib_core:ib_port_data.cache.gid");
 	__u64 size = field(memory, table, "ib_core:ib_gid_table.sz");
-	__u64 entries = field(memory, table, "ib_core:ib_gid_table.data_vec");
+	/* A pointer, which newer kernels have made a flexible array. */
+	const char *vector = "ib_core:ib_gid_table.data_vec";
+	__u64 entries = field_size(memory, vector) ? field(memory, table, vector) :
+						     field_address(memory, table, vector);
 	int count = 0;
 
 	for (__u64 i = 0; i < size && i < MAX_GIDS; i++)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* QPs and CQs. */
+#include <linux/kthread.h>
+
 #include "stranger.h"
 
 int verbs_new(struct verbs *verbs, ib_comp_handler handler)
@@ -78,8 +80,47 @@ static int stale_verbs(const char *argument)
 	return 0;
 }
 
+static DECLARE_COMPLETION(modifying);
+
+static int modify_for_ever(struct ib_qp *qp, struct ib_qp_attr *attr, int mask,
+			   struct ib_udata *udata)
+{
+	complete(&modifying);
+	for (;;)
+		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
+	return 0;
+}
+
+static int modify(void *qp)
+{
+	struct ib_qp_attr attr = { .qp_state = IB_QPS_ERR };
+
+	return ib_modify_qp(qp, &attr, IB_QP_STATE) ?: -EIO;
+}
+
+/* The driver's part of the call is replaced by one that never returns to the freed QP. */
+static int destroy_busy_qp(const char *argument)
+{
+	struct ib_device_ops *ops;
+	typeof(ops->modify_qp) own;
+	struct verbs verbs;
+	int err = verbs_new(&verbs, NULL);
+
+	if (err)
+		return err;
+	ops = &verbs.qp->device->ops;
+	own = xchg(&ops->modify_qp, modify_for_ever);
+	err = PTR_ERR_OR_ZERO(kthread_run(modify, verbs.qp, "stranger"));
+	if (!err)
+		wait_for_completion(&modifying);
+	ops->modify_qp = own;
+	verbs_free(&verbs);
+	return err;
+}
+
 const struct scenario verbs_scenarios[] = {
 	{ "destroy-busy-cq", destroy_busy_cq },
+	{ "destroy-busy-qp", destroy_busy_qp },
 	{ "stale-verbs", stale_verbs },
 	{},
 };
