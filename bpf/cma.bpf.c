@@ -35,7 +35,8 @@ static __always_inline __u32 created_id(struct hit *hit)
 /* Handlers run under the mutex that rdma_destroy_id() is about to take. */
 static __always_inline __u64 handler_task(const struct hit *hit)
 {
-	return READ(hit->address, rdma_id_private, handler_mutex.owner.counter) & ~MUTEX_FLAGS;
+	return read_word(hit->address + OFFSET(rdma_id_private, handler_mutex.owner)) &
+	       ~MUTEX_FLAGS;
 }
 
 static __always_inline __u32 handler_lock(const struct hit *hit)

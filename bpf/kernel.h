@@ -14,6 +14,10 @@
 #include <bpf/bpf_core_read.h>
 #include <bpf/bpf_tracing.h>
 
+#include "channel.h"
+
+extern const volatile struct settings settings;
+
 #define PF_KTHREAD 0x00200000
 #define MAX_ERRNO 4095
 #define MUTEX_FLAGS 7ULL
@@ -72,6 +76,8 @@ struct iw_cm_id { void *context; };
 enum rdma_cm_event_type { RDMA_CM_EVENT_ADDR_RESOLVED };
 struct rdma_cm_event { enum rdma_cm_event_type event; };
 enum rdma_cm_state { RDMA_CM_ADDR_BOUND = 7 };
+/* For its first word, which is a plain number. */
+struct pt_regs___word { unsigned long r15; };
 enum bpf_text_poke_type { BPF_MOD_NOP };
 /* clang-format on */
 
@@ -165,10 +171,19 @@ struct smc_link_group {
 	})
 #define OFFSET(type, field) __builtin_preserve_field_info(((struct type *)0)->field, 0)
 
+/* Since 6.2. A load through its result gives 0 on a fault, at a tenth of a helper's cost. */
+extern void *bpf_rdonly_cast(const void *address, __u32 type_id) __ksym __weak;
+
 static __always_inline __u64 read_word(__u64 address)
 {
+	const struct pt_regs___word *direct;
 	__u64 word;
 
+	if (settings.direct_loads) {
+		direct = bpf_rdonly_cast((void *)address,
+					 bpf_core_type_id_kernel(struct pt_regs___word));
+		return direct->r15;
+	}
 	bpf_probe_read_kernel(&word, sizeof(word), (void *)address);
 	return word;
 }
@@ -263,7 +278,12 @@ static __always_inline __u64 find_caller(__u64 function, __u64 *slot)
 {
 	__u64 words[2];
 
-	bpf_probe_read_kernel(words, sizeof(words), (void *)*slot - sizeof(__u64));
+	if (settings.direct_loads) {
+		words[0] = read_word(*slot - sizeof(__u64));
+		words[1] = read_word(*slot);
+	} else {
+		bpf_probe_read_kernel(words, sizeof(words), (void *)*slot - sizeof(__u64));
+	}
 	if (is_entry_of(function, words[0]))
 		return words[1];
 	*slot -= sizeof(__u64);

@@ -4,7 +4,6 @@
 #define RDMALIFE_MAPS_H
 
 #include "kernel.h"
-#include "channel.h"
 
 char LICENSE[] SEC("license") = "GPL";
 

@@ -36,6 +36,21 @@ struct walk_marks {
 	__u64 first_of_run;
 };
 
+/* Above a shallower stack lies its guard page, where a read fails and gives zeros. */
+static __always_inline __u64 read_mark(const struct mark *mark, __u64 slot, __u64 *words)
+{
+	const __u64 size = RUN_WORDS * sizeof(__u64);
+	__u64 run;
+
+	if (settings.direct_loads)
+		return read_word(slot + mark->offset);
+	run = mark->run;
+	if (run)
+		bpf_probe_read_kernel(words, bounded(run - 1, size) + 1,
+				      (void *)slot + mark->offset);
+	return *(__u64 *)((char *)words + (mark->place & (size - sizeof(__u64))));
+}
+
 /* Returns the path's stack if that is the one above the slot, or else 0. */
 __noinline __u64 try_path(const struct path *path, __u64 key, __u64 slot)
 {
@@ -53,15 +68,8 @@ __noinline __u64 try_path(const struct path *path, __u64 key, __u64 slot)
 #pragma unroll
 	for (__u32 i = 0; i < MAX_MARKS; i++) {
 		const struct mark *mark = &path->marks[i];
-		__u64 run = mark->run;
 
-		/* Above a shallower stack lies its guard page, where a read fails and gives zeros.
-		 */
-		if (run)
-			bpf_probe_read_kernel(words, bounded(run - 1, sizeof(words)) + 1,
-					      (void *)slot + mark->offset);
-		if (mark->value !=
-		    *(__u64 *)((char *)words + (mark->place & (sizeof(words) - sizeof(__u64)))))
+		if (mark->value != read_mark(mark, slot, words))
 			return 0;
 		if (count == i + 1)
 			break;

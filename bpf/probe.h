@@ -13,8 +13,8 @@
 /* The terms of a row's expressions. */
 #define ARG(n) argument(hit, n)
 #define RET return_value(hit)
-#define FIELD(n, type, field) ((__u64)READ(ARG(n), type, field))
-/* As FIELD(), at a twentieth of the cost, if the argument is declared with that type. */
+#define FIELD(n, type, pointer) read_word(ARG(n) + OFFSET(type, pointer))
+/* As FIELD(), with no helper on any kernel, if the argument is declared with that type. */
 #define MEMBER(n, type, field) as_number((void *)(long)((struct type **)hit->ctx)[n]->field)
 #define OUTER(n, type, field) (ARG(n) - OFFSET(type, field))
 #define GATED FACT_GATED

@@ -45,7 +45,7 @@ static __always_inline __u64 over_rdma(__u64 group)
 /* The device that a handshake picked earlier, which nothing has kept for it. */
 static __always_inline __u64 chosen_device(const struct hit *hit)
 {
-	if (FIELD(0, smc_link_group, smc_version) == SMC_V2)
+	if (READ(ARG(0), smc_link_group, smc_version) == SMC_V2)
 		return FIELD(3, smc_init_info, smcrv2.ib_dev_v2);
 	return FIELD(3, smc_init_info, ib_dev);
 }

@@ -43,6 +43,7 @@ struct settings {
 	__u32 copy;
 	__u32 events;
 	__u32 nr_cpus;
+	__u32 direct_loads; /* the kernel has bpf_rdonly_cast() */
 	__u32 tombstones;
 	__u32 homes; /* whether to use them: a small --max-objects is not to be exceeded */
 };

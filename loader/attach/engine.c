@@ -88,6 +88,7 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 	engine->built_in = targets_new(NULL);
 	if (!engine->built_in || targets_init())
 		return -errno;
+	engine->settings.direct_loads = targets_have_kfunc("bpf_rdonly_cast");
 	engine->object = engine_open(engine, query_bpf__elf_bytes, COPY_ONLY);
 	if (!engine->object)
 		return -errno;

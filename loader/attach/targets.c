@@ -95,6 +95,11 @@ void targets_free(struct targets *targets)
 	free(targets);
 }
 
+bool targets_have_kfunc(const char *name)
+{
+	return btf__find_by_name_kind(vmlinux, name, BTF_KIND_FUNC) > 0;
+}
+
 void targets_rest(void)
 {
 	if (!vmlinux)

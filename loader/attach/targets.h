@@ -13,6 +13,8 @@ void targets_free(struct targets *targets);
 bool targets_have(const struct targets *targets, const char *function);
 /* Whether it is right that this kernel lacks the function, if it does. */
 bool targets_do_without(const struct targets *targets, const char *function);
+/* Whether the kernel proper has a function for programs to call. Only before targets_rest(). */
+bool targets_have_kfunc(const char *name);
 /* Frees the kernel's BTF, which the next targets_new() then reads again. */
 void targets_rest(void);
 
