@@ -143,6 +143,13 @@ int run_query(const struct bpf_object *object, const char *name, struct query *q
 		bpf_program__fd(bpf_object__find_program_by_name(object, name)), &options);
 }
 
+bool engine_teardown_goes_on(const struct engine *engine, __u32 slot)
+{
+	struct query query = { .teardown = slot };
+
+	return !run_query(engine->object, "teardown_goes_on", &query) && query.answer;
+}
+
 bool engine_preemptible(const struct engine *engine)
 {
 	struct query query = { .answer = NO_ANSWER };

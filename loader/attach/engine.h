@@ -45,6 +45,8 @@ int64_t engine_count_records(const struct engine *engine);
 
 /* Runs a SEC("syscall") program of the object. */
 int run_query(const struct bpf_object *object, const char *name, struct query *query);
+/* Whether the task in that slot is still inside its teardown, whose exit may have been lost. */
+bool engine_teardown_goes_on(const struct engine *engine, __u32 slot);
 /* Whether a task can be preempted inside a BPF program. */
 bool engine_preemptible(const struct engine *engine);
 /* BPF's clock less the kernel log's, in nanoseconds. */

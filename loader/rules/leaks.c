@@ -26,6 +26,19 @@ static void report_leak(struct context *context, const struct sighting *seen)
 	ledger_add(&context->ledger, finding, key);
 }
 
+/* A dying record may only have missed its free. */
+static bool is_alive(const struct engine *engine, const struct record *record, __u64 address)
+{
+	if (record->state == STATE_LIVE)
+		return true;
+	for (__u32 slot = 0; slot < MAX_TEARDOWNS; slot++)
+		if (engine->shared->teardowns[slot].key &&
+		    engine->shared->teardowns[slot].address == address &&
+		    engine_teardown_goes_on(engine, slot))
+			return true;
+	return false;
+}
+
 size_t find_leaks(struct context *context, int64_t since, bool report)
 {
 	struct history *history = context_open(context);
@@ -42,7 +55,8 @@ size_t find_leaks(struct context *context, int64_t since, bool report)
 
 		/* A context's id stands for it. */
 		if (KEY_KIND(key) == KIND_UCMA_CTX || !history_record_at(history, i, &record) ||
-		    record.birth.op != OP_CREATE || (int64_t)record.birth.time < since)
+		    record.birth.op != OP_CREATE || (int64_t)record.birth.time < since ||
+		    !is_alive(&context->engine, &record, KEY_ADDRESS(key)))
 			continue;
 		seen = sight(&sources, KEY_KIND(key), KEY_ADDRESS(key));
 		if (!seen.serves_device && seen.record.generation == record.generation) {

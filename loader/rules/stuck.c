@@ -71,13 +71,10 @@ static const volatile struct teardown *slot_at(const struct stuck *stuck, __u32 
 	return &stuck->context->engine.shared->teardowns[slot];
 }
 
-/* The slot alone is no proof, as its exit may have been lost. */
 static bool goes_on(const struct stuck *stuck, __u32 slot, __u64 began)
 {
-	struct query query = { .teardown = slot };
-
-	return !run_query(stuck->context->engine.object, "teardown_goes_on", &query) &&
-	       query.answer && slot_at(stuck, slot)->began == began;
+	return engine_teardown_goes_on(&stuck->context->engine, slot) &&
+	       slot_at(stuck, slot)->began == began;
 }
 
 /* Tasks that are stuck at the same place, each on its own id, say, are one finding. */

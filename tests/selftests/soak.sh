@@ -58,11 +58,9 @@ checkpoint() {
 	nvme_connect >/dev/null && wait_for ids_agree && nvme_disconnect
 }
 
-# grew_less KIB SIZE...: since half time.
+# grew_less KIB SIZE...: by the peak of each half, as a huge page of the heap comes and goes.
 grew_less() {
-	local sizes=("$@")
-
-	((sizes[ROUNDS] - sizes[ROUNDS / 2] < $1))
+	jq -ne --args "\$ARGS.positional | map(tonumber) | (.[length / 2:] | max) - (.[:length / 2] | max) < $1" "${@:2}"
 }
 
 need_workloads

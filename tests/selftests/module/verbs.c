@@ -118,9 +118,33 @@ static int destroy_busy_qp(const char *argument)
 	return err;
 }
 
+static int (*drivers_destroy)(struct ib_qp *qp, struct ib_udata *udata);
+
+static int destroy_after_signal(struct ib_qp *qp, struct ib_udata *udata)
+{
+	qp->device->ops.destroy_qp = drivers_destroy;
+	while (!signal_pending(current))
+		schedule_timeout_interruptible(MAX_SCHEDULE_TIMEOUT);
+	return drivers_destroy(qp, udata);
+}
+
+/* Legal: the driver's part of the call takes until the task gets a signal. */
+static int destroy_qp_slowly(const char *argument)
+{
+	struct verbs verbs;
+	int err = verbs_new(&verbs, NULL);
+
+	if (err)
+		return err;
+	drivers_destroy = xchg(&verbs.qp->device->ops.destroy_qp, destroy_after_signal);
+	verbs_free(&verbs);
+	return 0;
+}
+
 const struct scenario verbs_scenarios[] = {
 	{ "destroy-busy-cq", destroy_busy_cq },
 	{ "destroy-busy-qp", destroy_busy_qp },
+	{ "destroy-qp-slowly", destroy_qp_slowly },
 	{ "stale-verbs", stale_verbs },
 	{},
 };
