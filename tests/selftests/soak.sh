@@ -66,6 +66,10 @@ grew_less() {
 need_workloads
 need_module smc
 trace_start_charged --stuck-after 120 "$@"
+# With the table of tombstones full, whatever grows is a leak.
+keep_ids 10000
+kill "${keepers[@]}"
+wait "${keepers[@]}"
 echo "# seed $seed, $seconds s"
 for ((round = 1; round <= ROUNDS; round++)); do
 	check "round $round" round $round || finish
@@ -83,8 +87,8 @@ expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
 expect "no id is left" 'summary.live | .cm_id == 0 and .ucma_ctx == 0'
 expect_bounded_records
 if ((ROUNDS >= 4)); then
-	check "the process has not grown since half time" grew_less 512 "${process[@]}"
-	check "nor has it with its maps" grew_less 1024 "${total[@]}"
+	check "the process has not grown since half time" grew_less 256 "${process[@]}"
+	check "nor has it with its maps" grew_less 256 "${total[@]}"
 fi
 expect_quiet_kernel
 finish
