@@ -106,7 +106,7 @@ static int destroy_busy_qp(const char *argument)
 	struct verbs verbs;
 	int err = verbs_new(&verbs, NULL);
 
-	if (err)
+	if (!verbs.qp)
 		return err;
 	ops = &verbs.qp->device->ops;
 	own = xchg(&ops->modify_qp, modify_for_ever);
@@ -134,7 +134,7 @@ static int destroy_qp_slowly(const char *argument)
 	struct verbs verbs;
 	int err = verbs_new(&verbs, NULL);
 
-	if (err)
+	if (!verbs.qp)
 		return err;
 	drivers_destroy = xchg(&verbs.qp->device->ops.destroy_qp, destroy_after_signal);
 	verbs_free(&verbs);
