@@ -44,7 +44,6 @@ static bool starts_with(const char *text, const char *prefix)
 
 static bool is_tracer(const struct frame *frame, const json_object *last)
 {
-
 	/* With net.core.bpf_jit_kallsyms off, BPF code has no names. */
 	return starts_with(frame->function, "bpf_prog_") ||
 	       starts_with(frame->function, "bpf_trampoline_") ||
