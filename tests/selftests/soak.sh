@@ -17,9 +17,8 @@ work_reload() {
 		wait_for eval "((\$(grep -c 'module smc was loaded' $work/text) > $loads))"
 }
 
-# Beside a busy lane, smc may time out confirming its link and fall back to TCP, which is legal.
 work_smc_if_it_can() {
-	[[ -n $(smc_obstacle) ]] || { smc_set_up && smc_peers exchange "$SMC_ADDRESS" 7108 && smc_tear_down; }
+	[[ -n $(smc_obstacle) ]] || work_smc
 }
 
 work_some_churn() {

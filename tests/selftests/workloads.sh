@@ -196,10 +196,16 @@ smc_set_up() {
 }
 
 # Without the tracepoints, a silent fallback to TCP would pass.
+#
+# A client drops the server's CONFIRM LINK if that arrives before smc_connect_rdma() has started the
+# flow that waits for it; the link then times out. The server's work runs on the client's CPU, so a
+# real-time client that stays there always gets that far first.
 smc_exchange() {
 	: >/sys/kernel/tracing/trace
-	smc_peers exchange $SMC_ADDRESS 7108 && grep -q smc_tx_sendmsg /sys/kernel/tracing/trace &&
-		! grep smc_switch_to_fallback /sys/kernel/tracing/trace
+	taskset -c 0 chrt -f 1 smc_peers exchange $SMC_ADDRESS 7108 ||
+		{ echo "smc_peers ended with status $?" && return 1; }
+	! grep smc_switch_to_fallback /sys/kernel/tracing/trace || return
+	grep -q smc_tx_sendmsg /sys/kernel/tracing/trace || { echo "SMC sent nothing" && return 1; }
 }
 
 smc_tear_down() {
