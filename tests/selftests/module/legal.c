@@ -18,6 +18,8 @@ static int run_caller(void *data)
 {
 	struct caller *caller = data;
 
+	/* So that they do not preempt each other: two inside one probe would make it lose calls. */
+	sched_set_fifo_low(current);
 	complete(&caller->started);
 	caller->call(caller);
 	kthread_complete_and_exit(&caller->ended, 0);
