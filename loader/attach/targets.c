@@ -64,13 +64,18 @@ static void collect(struct targets *targets, const struct btf *btf, __u32 first)
 	}
 }
 
+static struct btf *kernel_btf(void)
+{
+	vmlinux = vmlinux ?: btf__load_vmlinux_btf();
+	return vmlinux;
+}
+
 struct targets *targets_new(const char *module)
 {
 	struct targets *targets;
 	struct btf *own;
 
-	vmlinux = vmlinux ?: btf__load_vmlinux_btf();
-	if (!vmlinux)
+	if (!kernel_btf())
 		return NULL;
 	targets = must(calloc(1, sizeof(*targets)));
 	if (!module) {
@@ -97,7 +102,7 @@ void targets_free(struct targets *targets)
 
 bool targets_have_kfunc(const char *name)
 {
-	return btf__find_by_name_kind(vmlinux, name, BTF_KIND_FUNC) > 0;
+	return kernel_btf() && btf__find_by_name_kind(vmlinux, name, BTF_KIND_FUNC) > 0;
 }
 
 void targets_rest(void)

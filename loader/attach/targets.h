@@ -13,9 +13,9 @@ void targets_free(struct targets *targets);
 bool targets_have(const struct targets *targets, const char *function);
 /* Whether it is right that this kernel lacks the function, if it does. */
 bool targets_do_without(const struct targets *targets, const char *function);
-/* Whether the kernel proper has a function for programs to call. Only before targets_rest(). */
+/* Whether the kernel proper has a function for programs to call. */
 bool targets_have_kfunc(const char *name);
-/* Frees the kernel's BTF, which the next targets_new() then reads again. */
+/* Frees the kernel's BTF, which is read again when it is next needed. */
 void targets_rest(void);
 
 /* Must be called before an object with such programs is opened. */

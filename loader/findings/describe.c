@@ -139,35 +139,21 @@ static json_object *describe_holders(const struct finding_message *finding)
 	return holders;
 }
 
-/* Where the kernel unwinds by frame pointers, a task's stack lacks a probed function's caller. */
-static json_object *with_caller(json_object *frames, const json_object *callee, json_object *caller)
+/* Puts "missing" just before or after its neighbour, unless the frames have its function. */
+static json_object *restore_frame(json_object *frames, json_object *missing, json_object *neighbour,
+				  bool after)
 {
 	json_object *all, *frame;
 
-	if (!caller || frames_find(frames, get_text(caller, "function")))
+	if (!missing || !neighbour || frames_find(frames, get_text(missing, "function")))
 		return frames;
 	all = new_array();
 	for_each_item(frame, frames) {
+		if (!after && json_object_equal(frame, neighbour))
+			append(all, json_object_get(missing));
 		append(all, json_object_get(frame));
-		if (frame == callee)
-			append(all, json_object_get(caller));
-	}
-	json_object_put(frames);
-	return all;
-}
-
-/* Since 6.19 a probed function that has made a tail call has no frame, but its caller has. */
-static json_object *with_callee(json_object *frames, json_object *callee, json_object *caller)
-{
-	json_object *all, *frame;
-
-	if (!caller || frames_find(frames, get_text(callee, "function")))
-		return frames;
-	all = new_array();
-	for_each_item(frame, frames) {
-		if (json_object_equal(frame, caller))
-			append(all, json_object_get(callee));
-		append(all, json_object_get(frame));
+		if (after && frame == neighbour)
+			append(all, json_object_get(missing));
 	}
 	json_object_put(frames);
 	return all;
@@ -179,15 +165,19 @@ static json_object *with_callee(json_object *frames, json_object *callee, json_o
  */
 static json_object *whole_stack(json_object *known, const json_object *victim, json_object **at)
 {
-	json_object *whole =
-		with_callee(frames_of_task(get_int(victim, "pid")), *at, item_at(known, 1));
-	json_object *frame = frames_find(whole, get_text(*at, "function"));
+	json_object *whole = frames_of_task(get_int(victim, "pid")), *caller = item_at(known, 1);
+	json_object *frame;
 
+	/* Since 6.19 a probed function that has made a tail call has no frame, but its caller has.
+	 */
+	whole = restore_frame(whole, *at, caller, false);
+	frame = frames_find(whole, get_text(*at, "function"));
 	if (!frame) {
 		json_object_put(whole);
 		return known;
 	}
-	whole = with_caller(whole, frame, item_at(known, 1));
+	/* Where the kernel unwinds by frame pointers, it is the caller that has none. */
+	whole = restore_frame(whole, caller, frame, true);
 	json_object_put(known);
 	*at = frame;
 	return whole;
