@@ -13,6 +13,26 @@ struct naming {
 	struct stack_message *message;
 };
 
+#define STARTS_WITH(name, text)                                 \
+	({                                                      \
+		static const char prefix[] = text;              \
+                                                                \
+		!bpf_strncmp(name, sizeof(prefix) - 1, prefix); \
+	})
+
+/* Such a frame differs between a probe's first program and its spare. */
+static __always_inline bool is_probe(const char *name)
+{
+	return STARTS_WITH(name, "bpf_prog_") || STARTS_WITH(name, "bpf_trampoline_");
+}
+
+/* What lies beyond such a frame is a bystander, and would make a new stack of each interrupt. */
+static __always_inline bool is_interrupt_entry(const char *name)
+{
+	return STARTS_WITH(name, "handle_softirqs+") || STARTS_WITH(name, "__do_softirq+") ||
+	       STARTS_WITH(name, "asm_sysvec_") || STARTS_WITH(name, "asm_common_interrupt+");
+}
+
 static long name_frame(__u64 i, struct naming *naming)
 {
 	static const char format[] = "%pB";
@@ -28,10 +48,11 @@ static long name_frame(__u64 i, struct naming *naming)
 	text = (__u64 *)message->frames[i];
 	__builtin_memset(text, 0, FRAME_LEN);
 	bpf_snprintf((char *)text, FRAME_LEN, format, &address, sizeof(address));
-	for (unsigned int word = 0; word < FRAME_LEN / sizeof(*text); word++)
-		message->id = hash_word(message->id, text[word]);
+	if (!is_probe((char *)text))
+		for (unsigned int word = 0; word < FRAME_LEN / sizeof(*text); word++)
+			message->id = hash_word(message->id, text[word]);
 	message->nr_frames++;
-	return 0;
+	return is_interrupt_entry((char *)text);
 }
 
 /* For a hash of code addresses: a new module can take those of an old one. */

@@ -9,10 +9,13 @@
 
 #include "hit.h"
 
-/* Never 0, which a vacant place has. */
-static __always_inline __u64 turn_token(__u32 pid, __u32 program)
+/*
+ * Both programs get one context, which tells a task's call from that of an interrupt on top of it.
+ * It is a kernel address, so the token is never 0, which a vacant place has.
+ */
+static __always_inline __u64 turn_token(const struct hit *hit, __u32 program)
 {
-	return (__u64)pid << 32 | (program + 1);
+	return as_number(hit->ctx) ^ ((__u64)hit->pid << 32 | program);
 }
 
 static __always_inline __u64 *turn_place(__u32 pid, __u32 program)
@@ -21,17 +24,17 @@ static __always_inline __u64 *turn_place(__u32 pid, __u32 program)
 }
 
 /* Tells the spare that this call is dealt with: in its place if that is free, else in a map. */
-static __always_inline bool take_turn(__u32 pid, __u32 program)
+static __always_inline bool take_turn(const struct hit *hit, __u32 program)
 {
-	__u64 token = turn_token(pid, program);
-	__u64 old = __sync_val_compare_and_swap(turn_place(pid, program), 0, token);
+	__u64 token = turn_token(hit, program);
+	__u64 old = __sync_val_compare_and_swap(turn_place(hit->pid, program), 0, token);
 
 	return !old || old == token || !bpf_map_update_elem(&handled, &token, &token, BPF_ANY);
 }
 
-static __always_inline bool turn_was_taken(__u32 pid, __u32 program)
+static __always_inline bool turn_was_taken(const struct hit *hit, __u32 program)
 {
-	__u64 token = turn_token(pid, program), *place = turn_place(pid, program);
+	__u64 token = turn_token(hit, program), *place = turn_place(hit->pid, program);
 
 	if (*place != token)
 		return !bpf_map_delete_elem(&handled, &token);
@@ -51,10 +54,10 @@ static __always_inline bool my_turn(struct hit *hit, bool at_exit)
 		return shared.phase == PHASE_TRACING;
 	if (shared.phase == PHASE_ATTACHING)
 		return false;
-	if (settings.copy == COPY_FIRST && !take_turn(hit->pid, program))
+	if (settings.copy == COPY_FIRST && !take_turn(hit, program))
 		return false;
 	if (settings.copy == COPY_SPARE) {
-		if (turn_was_taken(hit->pid, program))
+		if (turn_was_taken(hit, program))
 			return false;
 		__sync_fetch_and_add(&shared.rescued, 1);
 	}

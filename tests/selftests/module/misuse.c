@@ -6,11 +6,15 @@
 
 #include "stranger.h"
 
-/* For a UD id, the call reads the type and fails with -EINVAL. */
+/* For such an id, rdma_set_ack_timeout() reads the type and fails with -EINVAL. */
+static struct rdma_cm_id *datagram_id(void)
+{
+	return rdma_create_id(&init_net, ignore_event, NULL, RDMA_PS_UDP, IB_QPT_UD);
+}
+
 static int stale_call(const char *argument)
 {
-	struct rdma_cm_id *id =
-		rdma_create_id(&init_net, ignore_event, NULL, RDMA_PS_UDP, IB_QPT_UD);
+	struct rdma_cm_id *id = datagram_id();
 	unsigned int count = count_of(argument);
 	int err = 0;
 
@@ -30,7 +34,7 @@ static int stale_call_later(const char *argument)
 	int err = -ENOMEM;
 
 	for (i = 0; ids && i <= count; i++) {
-		ids[i] = rdma_create_id(&init_net, ignore_event, NULL, RDMA_PS_UDP, IB_QPT_UD);
+		ids[i] = datagram_id();
 		if (IS_ERR(ids[i]))
 			break;
 		if (!i)
@@ -42,6 +46,46 @@ static int stale_call_later(const char *argument)
 		rdma_destroy_id(ids[i]);
 	kvfree(ids);
 	return err;
+}
+
+/* For an AF_IB address, the call does not look at the id. */
+static __always_inline void call_blindly(struct rdma_cm_id *id)
+{
+	struct sockaddr_ib address = { .sib_family = AF_IB };
+
+	rdma_get_service_id(id, (struct sockaddr *)&address);
+}
+
+static struct rdma_cm_id *freed_id;
+static atomic_t calls_left;
+
+static void call_freed_id(struct timer_list *timer)
+{
+	call_blindly(freed_id);
+	if (atomic_dec_return(&calls_left))
+		mod_timer(timer, jiffies + 1);
+}
+
+/* Each stale call interrupts a task that keeps the same probe busy with a live id. */
+static int stale_call_from_timer(const char *argument)
+{
+	static DEFINE_TIMER(timer, call_freed_id);
+	struct rdma_cm_id *id = datagram_id();
+
+	if (IS_ERR(id))
+		return PTR_ERR(id);
+	freed_id = datagram_id();
+	if (!IS_ERR(freed_id)) {
+		rdma_destroy_id(freed_id);
+		atomic_set(&calls_left, count_of(argument) ?: 1);
+		mod_timer(&timer, jiffies + 1);
+	}
+	while (atomic_read(&calls_left)) {
+		call_blindly(id);
+		cond_resched();
+	}
+	rdma_destroy_id(id);
+	return PTR_ERR_OR_ZERO(freed_id);
 }
 
 /* The exception: without a gate to refuse it, this does write. */
@@ -56,12 +100,9 @@ static int destroy_again(const char *argument)
 	return 0;
 }
 
-/* For an AF_IB address, the call does not look at the id. */
 static int null_call(const char *argument)
 {
-	struct sockaddr_ib address = { .sib_family = AF_IB };
-
-	rdma_get_service_id(NULL, (struct sockaddr *)&address);
+	call_blindly(NULL);
 	return 0;
 }
 
@@ -117,6 +158,7 @@ static int destroy_in_handler(const char *argument)
 const struct scenario misuse_scenarios[] = {
 	{ "stale-call", stale_call },
 	{ "stale-call-later", stale_call_later },
+	{ "stale-call-from-timer", stale_call_from_timer },
 	{ "destroy-again", destroy_again },
 	{ "null-call", null_call },
 	{ "put-too-often", put_too_often },

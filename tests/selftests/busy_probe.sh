@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# A timer makes stale calls while the task that it interrupts is inside the same probe. Each call
+# must be found or counted as lost, and a spare program must save some.
+. "$(dirname "$0")/lib.sh"
+
+CALLS=500
+
+if [[ ${1-} == command ]]; then
+	stranger stale-call-from-timer $CALLS && stranger leak-ids 1 &&
+		awk '/^recursion_misses/ { sum += $2 } END { print sum }' /proc/$PPID/fdinfo/* >"$2"
+	exit
+fi
+
+is_preemptible() {
+	mountpoint -q /sys/kernel/debug || mount -t debugfs debugfs /sys/kernel/debug
+	grep -qsE '\((full|lazy)\)' /sys/kernel/debug/sched/preempt || [[ $(uname -v) =~ PREEMPT(_RT)?\  ]]
+}
+
+need
+need_stranger
+rdmalife trace --leaks -o "$trace" -- "$0" command "$work/skipped" >"$work/text" 2>"$work/errors"
+expect "they are one finding, whatever they interrupted" 'findings("use-after-free") |
+	length == 1 and (.[0].stacks.access | through("call_freed_id") and (through("vfs_write") | not))'
+expect "every call is found or counted" "summary | .repeats[0].count + .losses.calls == $CALLS"
+if is_preemptible; then
+	expect "fewer are lost than the kernel skipped" "summary.losses.calls < $(<"$work/skipped")"
+else
+	expect "some are lost" 'summary | .losses.calls > 0 and (.complete | not)'
+	expect "so no leak is judged" 'summary.live.cm_id == 1 and findings("leak") == []'
+	check "which it says" grep 'cannot judge leaks' "$work/errors"
+fi
+finish
