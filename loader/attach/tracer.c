@@ -176,16 +176,18 @@ void tracer_poll(struct tracer *tracer, int fd, int64_t deadline)
 		tracer->next_check = stuck_check(tracer->stuck);
 }
 
-size_t tracer_leaks(struct tracer *tracer, int64_t since, bool report)
+size_t tracer_leaks(struct tracer *tracer, int64_t start, bool report)
 {
-	if (report &&
-	    (tracer->engine->shared->lost[LOSS_CALLS] || units_lost_calls(tracer->units))) {
+	int64_t since[NR_KINDS];
+
+	if (report && units_lost_calls(tracer->units)) {
 		note("cannot judge leaks, as a call that was not seen may have been a free");
 		return 0;
 	}
 	/* The stacks of the objects are among the messages. */
 	for (int batch = 0; report && batch < 1000 && messages_take(tracer->messages); batch++)
 		;
+	units_frees_seen_since(tracer->units, start, since);
 	return find_leaks(&tracer->context, since, report);
 }
 

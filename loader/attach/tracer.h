@@ -24,8 +24,8 @@ void tracer_free(struct tracer *tracer);
 
 /* Deals with what the kernel has sent, waiting for that, for "fd" or until the deadline. */
 void tracer_poll(struct tracer *tracer, int fd, int64_t deadline);
-/* As find_leaks(). */
-size_t tracer_leaks(struct tracer *tracer, int64_t since, bool report);
+/* As find_leaks(), for the objects made since "start" whose free would have been seen. */
+size_t tracer_leaks(struct tracer *tracer, int64_t start, bool report);
 /* A number that changes when there is news for the metrics. */
 int64_t tracer_news(const struct tracer *tracer);
 /* A record of that type with the counts so far. */

@@ -11,6 +11,7 @@
 #include "attach/unit.h"
 #include "findings/names.h"
 #include "modules/patched.h"
+#include "util/clock.h"
 #include "util/diag.h"
 
 #include "cma.skel.h"
@@ -24,12 +25,16 @@
 struct row {
 	const char *function;
 	enum kind kind;
+	enum role role;
 	/* In the order of attaching: no entry may be seen whose exit cannot be. */
 	const char *programs[2];
 };
 
-#define AS_ROW(function, kind, ...) \
-	{ #function, KIND_##kind, { "exit_" #function "_" #kind, "enter_" #function "_" #kind } },
+#define AS_ROW(function, kind, role, ...) \
+	{ #function,                      \
+	  KIND_##kind,                    \
+	  ROLE_##role,                    \
+	  { "exit_" #function "_" #kind, "enter_" #function "_" #kind } },
 
 static const struct plan {
 	const char *module;
@@ -56,6 +61,7 @@ struct unit {
 	bool spare;
 	/* Tells one loading of the module from the next. 0 while it is not loaded. */
 	ino_t instance;
+	int64_t attached_at;
 	struct bpf_link *links[4 * NR_SITES];
 	/* File descriptors. The gate's are 0 if there are none. */
 	int programs[2 * NR_SITES], gate_program, gate_link;
@@ -104,9 +110,14 @@ static ino_t find_instance(const struct unit *unit)
 	return live ? status.st_ino : 0;
 }
 
+static bool is_wanted(const struct unit *unit, size_t row)
+{
+	return !unit->problems[row] && !unit->absent[row];
+}
+
 static void give_up_row(struct unit *unit, size_t row, const char *problem)
 {
-	if (!unit->problems[row] && !unit->absent[row])
+	if (is_wanted(unit, row))
 		unit->problems[row] = must(strdup(problem));
 }
 
@@ -134,7 +145,7 @@ static struct bpf_object *load(struct unit *unit, const struct targets *targets,
 	for (size_t i = 0; object && i < 2 * unit->nr_rows; i++) {
 		struct bpf_program *program = program_of(unit, object, i / 2, (int)(i % 2));
 
-		if (program && (unit->problems[i / 2] || unit->absent[i / 2]))
+		if (program && !is_wanted(unit, i / 2))
 			bpf_program__set_autoload(program, false);
 	}
 	if (object && !targets_load(targets, object))
@@ -157,7 +168,7 @@ static void attach_program(struct unit *unit, const struct bpf_object *object, s
 	struct bpf_link *link;
 	char target[128];
 
-	if (!program || unit->problems[row] || unit->absent[row])
+	if (!program || !is_wanted(unit, row))
 		return;
 	if (unit->plan->by_kprobe) {
 		snprintf(target, sizeof(target), "%s:%s", unit->plan->module, function);
@@ -250,6 +261,7 @@ static void attach(struct unit *unit)
 		give_up(unit,
 			"the module has no BTF; build it with CONFIG_DEBUG_INFO_BTF_MODULES=y");
 	targets_free(own);
+	unit->attached_at = now_ns();
 }
 
 /* The hook module, which has the tracepoint, may come later than this one. */
@@ -358,6 +370,18 @@ void unit_warn(const struct unit *unit)
 	else
 		note("cannot probe %s and %u more in %s: %s", unit->plan->rows[row].function,
 		     missing - 1, unit->plan->module, unit->problems[row]);
+}
+
+void unit_narrow_to_seen_frees(const struct unit *unit, int64_t since[NR_KINDS])
+{
+	for (size_t i = 0; i < unit->nr_rows; i++) {
+		const struct row *row = &unit->plan->rows[i];
+		int64_t seen = unit->problems[i] ? INT64_MAX : unit->attached_at;
+
+		if ((row->role == ROLE_FREE || row->role == ROLE_TRY_FREE) &&
+		    seen > since[row->kind])
+			since[row->kind] = seen;
+	}
 }
 
 __u64 unit_skipped(const struct unit *unit)

@@ -28,6 +28,8 @@ void unit_list(const struct unit *unit, json_object *probes);
 unsigned int unit_missing(const struct unit *unit);
 /* Says on standard error which are missing, in one line. */
 void unit_warn(const struct unit *unit);
+/* Moves each kind's time up to when this unit began to see all its frees: INT64_MAX for never. */
+void unit_narrow_to_seen_frees(const struct unit *unit, int64_t since[NR_KINDS]);
 /* How many calls the kernel did not run a probe's first program for. */
 __u64 unit_skipped(const struct unit *unit);
 

@@ -93,15 +93,24 @@ unsigned int units_warn(const struct units *units)
 	return missing;
 }
 
+void units_frees_seen_since(const struct units *units, int64_t start, int64_t since[NR_KINDS])
+{
+	for (int kind = 0; kind < NR_KINDS; kind++)
+		since[kind] = start;
+	for (int i = 0; i < NR_UNITS; i++)
+		unit_narrow_to_seen_frees(units->all[i], since);
+}
+
 __u64 units_lost_calls(const struct units *units)
 {
-	const volatile __u64 *rescued = &units->engine->shared->rescued;
-	__u64 skipped = 0;
+	const volatile struct shared *shared = units->engine->shared;
+	__u64 skipped = 0, rescued;
 
 	for (int i = 0; i < NR_UNITS; i++)
 		skipped += unit_skipped(units->all[i]);
 	/* A task may be on its way from the program that was skipped to the spare. */
-	if (skipped > *rescued)
+	if (skipped > shared->rescued)
 		usleep(20000);
-	return skipped > *rescued ? skipped - *rescued : 0;
+	rescued = shared->rescued;
+	return shared->lost[LOSS_CALLS] + (skipped > rescued ? skipped - rescued : 0);
 }

@@ -20,6 +20,8 @@ void units_sync(struct units *units,
 json_object *units_list(const struct units *units);
 /* Names the probes that are missing on standard error, and returns their number. */
 unsigned int units_warn(const struct units *units);
+/* For each kind, the time from which all its frees were seen, but not before "start". */
+void units_frees_seen_since(const struct units *units, int64_t start, int64_t since[NR_KINDS]);
 /* The calls that no program saw. */
 __u64 units_lost_calls(const struct units *units);
 

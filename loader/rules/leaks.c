@@ -39,7 +39,7 @@ static bool is_alive(const struct engine *engine, const struct record *record, _
 	return false;
 }
 
-size_t find_leaks(struct context *context, int64_t since, bool report)
+size_t find_leaks(struct context *context, const int64_t since[NR_KINDS], bool report)
 {
 	struct history *history = context_open(context);
 	struct sources sources = { context->memory, history };
@@ -55,7 +55,8 @@ size_t find_leaks(struct context *context, int64_t since, bool report)
 
 		/* A context's id stands for it. */
 		if (KEY_KIND(key) == KIND_UCMA_CTX || !history_record_at(history, i, &record) ||
-		    record.birth.op != OP_CREATE || (int64_t)record.birth.time < since ||
+		    record.birth.op != OP_CREATE ||
+		    (int64_t)record.birth.time < since[KEY_KIND(key)] ||
 		    !is_alive(&context->engine, &record, KEY_ADDRESS(key)))
 			continue;
 		seen = sight(&sources, KEY_KIND(key), KEY_ADDRESS(key));

@@ -35,7 +35,7 @@ int64_t count_losses(const struct context *context, const struct units *units, j
 		int64_t count = (int64_t)context->engine.shared->lost[loss];
 
 		if (loss == LOSS_CALLS)
-			count += (int64_t)units_lost_calls(units);
+			count = (int64_t)units_lost_calls(units);
 		if (loss == LOSS_FINDINGS)
 			count += context->ledger.dropped;
 		if (losses)

@@ -47,20 +47,23 @@ need_rxe() {
 }
 
 # The stranger is a module that the tracer knows nothing about.
-load_stranger() {
+stranger_file() {
 	local file
 
-	modprobe rdma_cm
-	[[ ! -e /proc/stranger ]] || return 0
 	for file in "$here/module/stranger.ko" "$built/selftests/$(uname -r)/stranger.ko"; do
-		[[ -e $file ]] && insmod "$file" throwaway=1 && return
+		[[ -e $file ]] && echo "$file" && return
 	done
 	return 1
 }
 
+load_stranger() {
+	modprobe rdma_cm
+	[[ -e /proc/stranger ]] || insmod "$(stranger_file)" throwaway=1
+}
+
 need_stranger() {
 	need_throwaway
-	load_stranger || skip_all "needs module/stranger.ko, built for this kernel"
+	load_stranger 2>/dev/null || skip_all "needs module/stranger.ko, built for this kernel"
 }
 
 stranger() {
