@@ -168,8 +168,7 @@ static json_object *whole_stack(json_object *known, const json_object *victim, j
 	json_object *whole = frames_of_task(get_int(victim, "pid")), *caller = item_at(known, 1);
 	json_object *frame;
 
-	/* Since 6.19 a probed function that has made a tail call has no frame, but its caller has.
-	 */
+	/* Since 6.19 a probed function has no frame after a tail call, but its caller has. */
 	whole = restore_frame(whole, *at, caller, false);
 	frame = frames_find(whole, get_text(*at, "function"));
 	if (!frame) {

@@ -5,8 +5,7 @@
 
 #include "rules/context.h"
 
-/* Counts the live objects that were made since their kind's time. With "report", each is a finding.
- */
+/* Counts the live objects made since their kind's time. With "report", each is a finding. */
 size_t find_leaks(struct context *context, const int64_t since[NR_KINDS], bool report);
 
 #endif
