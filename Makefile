@@ -87,7 +87,7 @@ soak:
 	$(Q)scripts/deps test
 	$(Q)$(MAKE) -j$(JOBS) all workloads
 	$(Q)GUEST_TIMEOUT=3600 tests/run -p tests/soak-plan
-	$(Q)grep -H '^# ' build/logs/soak-long*[^e] | sed 's|^build/logs/||'
+	$(Q)cd build/logs && grep --exclude='*.console' '^# ' soak-long*
 
 clean:
 	rm -rf build
