@@ -5,7 +5,7 @@
 static __always_inline bool looks_alive(const struct hit *hit)
 {
 	/* _destroy_id() waits for the count to reach zero. */
-	return READ(hit->address, rdma_id_private, refcount.refs.counter) > 0 &&
+	return READ_NUMBER(hit->address, rdma_id_private, refcount.refs.counter) > 0 &&
 	       is_list(hit->address + OFFSET(rdma_id_private, mc_list));
 }
 
@@ -17,7 +17,7 @@ static __always_inline __u64 name_of(const struct hit *hit)
 static __always_inline __u64 code_of(const struct hit *hit)
 {
 	return hit->role == ROLE_CREATE ? function_argument(hit, 1) :
-					  (__u64)READ(hit->address, rdma_cm_id, event_handler);
+					  READ_POINTER(hit->address, rdma_cm_id, event_handler);
 }
 
 static __always_inline bool still_referenced(const struct hit *hit)
@@ -59,10 +59,10 @@ static __always_inline __u32 in_id_table(struct hit *hit)
  */
 static __always_inline __u32 unfinished_bind(const struct hit *hit)
 {
-	if (READ(hit->address, rdma_id_private, reuseaddr) &&
-	    READ(hit->address, rdma_id_private, state) ==
-		    bpf_core_enum_value(enum rdma_cm_state, RDMA_CM_ADDR_BOUND) &&
-	    !READ(hit->address, rdma_id_private, bind_list))
+	if (READ_NUMBER(hit->address, rdma_id_private, reuseaddr) &&
+	    READ_NUMBER(hit->address, rdma_id_private, state) ==
+		    (__s64)bpf_core_enum_value(enum rdma_cm_state, RDMA_CM_ADDR_BOUND) &&
+	    !READ_POINTER(hit->address, rdma_id_private, bind_list))
 		return FACT_UNREADY;
 	return 0;
 }

@@ -8,22 +8,25 @@
 static __always_inline struct process current_process(void)
 {
 	__u64 task = bpf_get_current_task();
+	__u64 leader = READ_POINTER(task, task_struct, group_leader);
 
-	return (struct process){ READ(task, task_struct, tgid),
-				 READ(task, task_struct, group_leader, start_time) };
+	return (struct process){ READ_NUMBER(task, task_struct, tgid),
+				 READ_NUMBER(leader, task_struct, start_time) };
 }
 
 /*
- * Returns false in a kernel thread, and in an interrupt, where the task is a bystander. The
- * context tells which: since 6.13 a program's own variables may be on a stack of their own.
+ * A process is to blame only for what happens in its own system calls. In an interrupt it is a
+ * bystander, and an interrupt that comes in user mode runs on the task's own stack, as do the
+ * softirqs after it. So the frames must lead to a system call, and be on the task's stack too, in
+ * case they pass an interrupt's entry by a name that stack.h does not know.
  */
-static __always_inline bool contain_culprit(const void *ctx)
+static __always_inline bool contain_culprit(const void *ctx, __u64 stack)
 {
 	struct process process = current_process();
 	__u8 none = 0;
 
-	if (READ(bpf_get_current_task(), task_struct, flags) & PF_KTHREAD ||
-	    stack_top() - as_number(ctx) >= MAX_THREAD_SIZE)
+	/* By the context: since 6.13 a program's variables may be on a stack of their own. */
+	if (!(stack & STACK_IN_SYSCALL) || stack_top() - as_number(ctx) >= MAX_THREAD_SIZE)
 		return false;
 	return !bpf_map_update_elem(&contained, &process, &none, BPF_ANY);
 }

@@ -3,14 +3,14 @@
 #include "probe.h"
 #include "netdev.h"
 
-#define RESTRACK_CQ bpf_core_enum_value(enum rdma_restrack_type, RDMA_RESTRACK_CQ)
+#define RESTRACK_CQ ((__s64)bpf_core_enum_value(enum rdma_restrack_type, RDMA_RESTRACK_CQ))
 
 /* A handle to a shared XRC QP is not tracked, but the QP behind it is. */
 static __always_inline bool qp_looks_alive(__u64 handle)
 {
-	__u64 qp = (__u64)READ(handle, ib_qp, real_qp);
+	__u64 qp = READ_POINTER(handle, ib_qp, real_qp);
 
-	return READ(qp, ib_qp, res.valid) && (__u64)READ(qp, ib_qp, real_qp) == qp &&
+	return READ_NUMBER(qp, ib_qp, res.valid) && READ_POINTER(qp, ib_qp, real_qp) == qp &&
 	       is_list(qp + OFFSET(ib_qp, rdma_mrs));
 }
 
@@ -21,10 +21,10 @@ static __always_inline bool looks_alive(const struct hit *hit)
 	if (hit->kind == KIND_QP)
 		return qp_looks_alive(hit->address);
 	if (hit->kind == KIND_CQ)
-		return READ(hit->address, ib_cq, res.type) == RESTRACK_CQ &&
-		       READ(hit->address, ib_cq, res.valid) == true;
+		return READ_NUMBER(hit->address, ib_cq, res.type) == RESTRACK_CQ &&
+		       READ_NUMBER(hit->address, ib_cq, res.valid) == true;
 	return hit->kind == KIND_IB_DEVICE &&
-	       READ(hit->address, ib_device, dev.kobj.kref.refcount.refs.counter) > 0 &&
+	       READ_NUMBER(hit->address, ib_device, dev.kobj.kref.refcount.refs.counter) > 0 &&
 	       is_list(hit->address + OFFSET(ib_device, event_handler_list));
 }
 
@@ -51,8 +51,8 @@ static __always_inline bool still_referenced(const struct hit *hit)
 /* Every way of making a CQ ends by handing it to the resource tracker. */
 static __always_inline __u64 tracked_cq(const struct hit *hit)
 {
-	return MEMBER(0, rdma_restrack_entry, type) == RESTRACK_CQ ? OUTER(0, ib_cq, res) :
-								     NO_OBJECT;
+	return MEMBER_NUMBER(0, rdma_restrack_entry, type) == RESTRACK_CQ ? OUTER(0, ib_cq, res) :
+									    NO_OBJECT;
 }
 
 /* ib_free_cq() then only warns. */
@@ -62,15 +62,16 @@ static __always_inline __u32 cq_in_use(const struct hit *hit)
 
 	if (record && (__u32)record->state >= STATE_FREED && !looks_alive(hit))
 		return 0;
-	return READ(hit->address, ib_cq, usecnt.counter) || READ(hit->address, ib_cq, cqe_used) ?
+	return READ_NUMBER(hit->address, ib_cq, usecnt.counter) ||
+			       READ_NUMBER(hit->address, ib_cq, cqe_used) ?
 		       FACT_NOT_NOW :
 		       0;
 }
 
 static __always_inline __u64 gid_netdev(__u64 rcu_head)
 {
-	return (__u64)READ(rcu_head - OFFSET(roce_gid_ndev_storage, callback_head),
-			   roce_gid_ndev_storage, ndev);
+	return READ_POINTER(rcu_head - OFFSET(roce_gid_ndev_storage, callback_head),
+			    roce_gid_ndev_storage, ndev);
 }
 
 /* smc_ib_add_dev() does not return its new object. From here it is seen during smc's init too. */
@@ -90,7 +91,7 @@ static __always_inline __u64 smc_worker_device(__u64 pointer)
 	struct extent *device = bpf_map_lookup_elem(&returning, &key);
 
 	if (!device || pointer - device->address >= device->size ||
-	    !READ(bpf_get_current_task(), task_struct, rethooks.first))
+	    !READ_POINTER(bpf_get_current_task(), task_struct, rethooks.first))
 		return NO_OBJECT;
 	return device->address;
 }

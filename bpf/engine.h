@@ -23,6 +23,15 @@ static __noinline struct record *adopt(const struct hit *hit, struct record *old
 }
 
 /*
+ * Whether looks_alive() is true of every object of the kind that a call may be handed. A context
+ * that has lost its id, or a device in its release function, does not look alive and yet is.
+ */
+static __always_inline bool always_looks_alive(enum kind kind)
+{
+	return kind == KIND_CM_ID;
+}
+
+/*
  * Returns the record of an object that a call was handed, or NULL if there is none to act on.
  * A tombstone counts only if the memory agrees, so a missed creation is never a finding.
  */
@@ -41,8 +50,15 @@ static __always_inline struct record *meet(const struct hit *hit, enum rule if_f
 		read_name(hit, record);
 		return record;
 	}
-	if (!record || looks_alive(hit))
+	/* What is about to be freed is adopted in any case, so that it gets a tombstone. */
+	if (looks_alive(hit) ||
+	    (!record && hit->role == ROLE_FREE && !always_looks_alive(hit->kind)))
 		return WITH_COPY(adopt, hit, record);
+	if (!record) {
+		if (always_looks_alive(hit->kind))
+			lose(LOSS_POINTERS);
+		return NULL;
+	}
 
 	if (if_freed == RULE_DOUBLE_DESTROY) {
 		if (record->destroyed_twice && hit->role == ROLE_FREE)
@@ -104,6 +120,15 @@ static __always_inline void on_return(const struct hit *hit)
 		user_returns(hit, record);
 }
 
+/* A ROLE_LOCKED call that fails early never comes to its unlock. */
+static __always_inline void on_early_return(const struct hit *hit)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+
+	if (record)
+		end_uses(record, who_am_i(hit), WHO_PID | WHO_SITE);
+}
+
 static __always_inline void on_unlock(const struct hit *hit)
 {
 	struct record *record = find_record(hit->address, hit->kind);
@@ -123,6 +148,16 @@ static __always_inline __u64 stack_for(const struct hit *hit, const struct recor
 	return stack_of_call(hit, call);
 }
 
+/* Whether the record's destroyer is in another call than the current one. */
+static __always_inline bool destroyed_elsewhere(const struct hit *hit, const struct record *record)
+{
+	struct use call;
+
+	locate(hit, &call);
+	return call.return_slot != record->destroyer.return_slot &&
+	       destroyer_is_inside(hit, record);
+}
+
 static __always_inline void on_destroy(const struct hit *hit)
 {
 	/* Devices may be unregistered twice at once; only an id has exactly one destroyer. */
@@ -136,7 +171,7 @@ static __always_inline void on_destroy(const struct hit *hit)
 	if (!record)
 		return;
 	if (hit->node) {
-		record->neighbour = (__u64)READ(hit->node, list_head, next);
+		record->neighbour = READ_POINTER(hit->node, list_head, next);
 		record->node_offset = hit->node - hit->address;
 	}
 	if (hit->facts & FACT_CONTESTED)
@@ -149,7 +184,7 @@ static __always_inline void on_destroy(const struct hit *hit)
 		if (!once || (hit->role == ROLE_FREE &&
 			      (record->state == dying_by(hit->pid) || record->destroyed_twice)))
 			return;
-		if (still_inside(&record->destroyer) || !looks_alive(hit)) {
+		if (destroyed_elsewhere(hit, record) || !looks_alive(hit)) {
 			record->destroyed_twice = true;
 			report(hit, record, RULE_DOUBLE_DESTROY, 0);
 			return;
@@ -186,9 +221,10 @@ static __noinline int free_in_use(const struct hit *hit, struct record *record, 
 		bpf_ringbuf_discard(finding, 0);
 		return false;
 	}
-	/* Not so a task that has only been given the address again. */
+	/* Blame only the destroyer. We also get here when another task's allocation reuses the
+	 * address. */
 	if (state == dying_by(hit->pid))
-		finding->action = act(hit);
+		finding->action = act(hit, current_stack(hit->ctx, hit->site));
 	finding->linked = !inside && record->neighbour;
 	finding_send(finding, finding->key + finding->action,
 		     inside ? first_inside(&finding->record, inside)->site : hit->site);
@@ -198,11 +234,12 @@ static __noinline int free_in_use(const struct hit *hit, struct record *record, 
 /* Whether the list that the object was on at the start of its destruction still leads to it. */
 static __always_inline bool still_linked(const struct hit *hit, const struct record *record)
 {
-	return record->neighbour && (__u64)READ(record->neighbour, list_head, prev) ==
+	return record->neighbour && READ_POINTER(record->neighbour, list_head, prev) ==
 					    hit->address + record->node_offset;
 }
 
-static __always_inline bool mark_freed(const struct hit *hit, struct record *record, __u64 state)
+static __always_inline bool mark_freed(const struct hit *hit, struct record *record, __u64 state,
+				       __u64 now)
 {
 	bool unnamed = record->unnamed_users > 0;
 	/* The copied users have no exits here, so for them only the counter is proof. */
@@ -211,7 +248,7 @@ static __always_inline bool mark_freed(const struct hit *hit, struct record *rec
 			       0 :
 			       users_inside(hit, record, state >> 32);
 
-	record->freed_at = bpf_ktime_get_ns();
+	record->freed_at = now;
 	if (inside || still_linked(hit, record) || referenced) {
 		if (!WITH_COPY(free_in_use, hit, record, state, inside))
 			return false;
@@ -220,22 +257,21 @@ static __always_inline bool mark_freed(const struct hit *hit, struct record *rec
 	} else if (unnamed) {
 		lose(LOSS_USERS);
 	}
-	*known_slot(hit) = 0;
-	count_live(hit, -1);
+	note_gone(hit);
 	return true;
 }
 
 static __always_inline void on_free(const struct hit *hit, bool refused)
 {
 	struct record *record = find_record(hit->address, hit->kind);
-	__u64 state = dying_by(hit->pid);
+	__u64 state = dying_by(hit->pid), now = bpf_ktime_get_ns();
 
-	teardown_ends(hit);
+	teardown_ends(hit, now);
 	if (!record || record->state != state)
 		return;
 	if (refused) {
 		revive(hit, record);
-	} else if (mark_freed(hit, record, state)) {
+	} else if (mark_freed(hit, record, state, now)) {
 		send_event(hit, record, OP_FREE, 0);
 		bury(hit, record);
 	}
@@ -282,7 +318,7 @@ static __always_inline void on_create(const struct hit *hit, enum kind kind)
 	record = find_record(hit->address, kind);
 	state = record ? record->state : STATE_LIVE;
 	/* The address was reused before the destroyer could return. */
-	if ((__u32)state == STATE_DYING && mark_freed(hit, record, state))
+	if ((__u32)state == STATE_DYING && mark_freed(hit, record, state, bpf_ktime_get_ns()))
 		send_event(hit, record, OP_FREE, 0);
 
 	__sync_fetch_and_add(&shared.created[kind], 1);

@@ -18,7 +18,7 @@ static __always_inline enum rule judge_use(const struct hit *hit, const struct r
 	if (hit->facts & FACT_UNREADY)
 		return RULE_USE_BEFORE_INIT;
 	if (question == QUESTION_DESTROY && record && (__u32)record->state == STATE_DYING &&
-	    record->state != dying_by(hit->pid) && still_inside(&record->destroyer))
+	    record->state != dying_by(hit->pid) && destroyer_is_inside(hit, record))
 		return RULE_DOUBLE_DESTROY;
 	return NR_RULES;
 }
@@ -79,7 +79,7 @@ static __always_inline void answer_release(const struct hit *hit, struct record 
 	end_wait(hit, busy, gate->cookie);
 	if (busy) {
 		revive(hit, record);
-		teardown_ends(hit);
+		teardown_ends(hit, bpf_ktime_get_ns());
 	}
 }
 

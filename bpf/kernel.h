@@ -2,6 +2,9 @@
 /*
  * All that the programs assume about the kernel: the fields that they read, which CO-RE finds at
  * load time, and the differences between kernels.
+ *
+ * The widths of the numbers below are only examples. READ_NUMBER() asks the kernel for the true
+ * one, and libbpf corrects a direct load of an unsigned field.
  */
 #ifndef RDMALIFE_KERNEL_H
 #define RDMALIFE_KERNEL_H
@@ -15,6 +18,7 @@
 #include <bpf/bpf_tracing.h>
 
 #include "channel.h"
+#include "peek.h"
 
 extern const volatile struct settings settings;
 
@@ -26,8 +30,6 @@ extern const volatile struct settings settings;
 #define SMC_V2 2
 #define FENTRY_CALL_SIZE 5
 #define ENDBR_SIZE 4
-/* The kernel's code, and that of its modules, is above this. */
-#define KERNEL_TEXT 0xffffffff80000000ULL
 /* With KASAN; without, it is half that. */
 #define MAX_THREAD_SIZE 32768
 
@@ -70,6 +72,10 @@ struct smc_init_info_smcrv2 { struct smc_ib_device *ib_dev_v2; };
 struct smc_init_info { struct smc_ib_device *ib_dev; struct smc_init_info_smcrv2 smcrv2; };
 struct inode { __u32 i_rdev; unsigned short i_mode; };
 struct file { struct inode *f_inode; };
+struct kiocb { struct file *ki_filp; };
+struct ctl_table { const char *procname; void *data; };
+struct proc_inode { struct ctl_table *sysctl_entry; struct inode vfs_inode; };
+struct module { char name[56]; };
 struct cma_work { struct rdma_id_private *id; };
 struct ib_cm_id { void *context; };
 struct iw_cm_id { void *context; };
@@ -99,7 +105,8 @@ struct task_struct {
 struct net_device {
 	char name[16];
 	int ifindex;
-	int *pcpu_refcnt;
+	int *pcpu_refcnt; /* only with CONFIG_PCPU_DEV_REFCNT */
+	const unsigned char *dev_addr;
 	struct hlist_node index_hlist;
 	struct list_head napi_list;
 	__u8 reg_state;
@@ -162,12 +169,24 @@ struct smc_link_group {
 
 #pragma clang attribute pop
 
-/* Addresses are plain numbers here: the object may be freed, so nothing is loaded directly. */
-#define READ(address, type, ...)                                                  \
+/*
+ * Addresses are plain numbers here: the object may be freed, so nothing is loaded directly. A read
+ * that fails gives 0. Each field but the last is a pointer, which is followed.
+ */
+#define READ_POINTER(address, type, ...)                                          \
 	({                                                                        \
 		/* BPF_CORE_READ() would relocate the fields in "address" too. */ \
 		struct type *read_from = (struct type *)(address);                \
-		BPF_CORE_READ(read_from, __VA_ARGS__);                            \
+		const void *read_pointer = BPF_CORE_READ(read_from, __VA_ARGS__); \
+                                                                                  \
+		(__u64) read_pointer;                                             \
+	})
+/* A number has the width that the running kernel gives it, and may be a bit field there. */
+#define READ_NUMBER(address, type, field)                                  \
+	({                                                                 \
+		struct type *number_from = (struct type *)(address);       \
+                                                                           \
+		(__s64) BPF_CORE_READ_BITFIELD_PROBED(number_from, field); \
 	})
 #define OFFSET(type, field) __builtin_preserve_field_info(((struct type *)0)->field, 0)
 
@@ -226,16 +245,14 @@ static __always_inline bool is_err_or_null(__u64 address)
 /* Memory that another type has reused is most unlikely to pass for a list's head. */
 static __always_inline bool is_list(__u64 head)
 {
-	return (__u64)READ(head, list_head, next, prev) == head;
+	return READ_POINTER(head, list_head, next, prev) == head;
 }
 
 static __always_inline int netdev_state(__u64 netdev)
 {
-	struct net_device___enum_state *old = (void *)netdev;
-
-	if (bpf_core_field_exists(old->reg_state))
-		return BPF_CORE_READ_BITFIELD_PROBED(old, reg_state);
-	return READ(netdev, net_device, reg_state);
+	if (bpf_core_field_exists(((struct net_device___enum_state *)0)->reg_state))
+		return (int)READ_NUMBER(netdev, net_device___enum_state, reg_state);
+	return (int)READ_NUMBER(netdev, net_device, reg_state);
 }
 
 /* As a return address, which is named after the byte before it. */
@@ -293,12 +310,13 @@ static __always_inline __u64 find_caller(__u64 function, __u64 *slot)
 /* Whether a kretprobe still waits for the call whose return address was in this slot. */
 static __always_inline bool kretprobe_pending(__u64 task, __u64 slot)
 {
-	__u64 node = (__u64)READ(task, task_struct, rethooks.first);
+	__u64 node = READ_POINTER(task, task_struct, rethooks.first);
 
 	for (int i = 0; i < 4 && node; i++) {
-		if (READ(node - OFFSET(rethook_node, llist), rethook_node, frame) == slot)
+		if ((__u64)READ_NUMBER(node - OFFSET(rethook_node, llist), rethook_node, frame) ==
+		    slot)
 			return true;
-		node = (__u64)READ(node, llist_node, next);
+		node = READ_POINTER(node, llist_node, next);
 	}
 	return false;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Probes in the kernel proper: the life of a net_device, and the coming of modules. */
+/* Probes in the kernel proper: the life of a net_device, and the sentinels. */
 #include "probe.h"
 #include "netdev.h"
+#include "sentinels.h"
 
 static __always_inline bool looks_alive(const struct hit *hit)
 {
@@ -44,10 +45,3 @@ static __always_inline __u32 netdev_freeing(const struct hit *hit)
 }
 
 NETDEV_PROBES(AS_PROGRAMS)
-
-SEC("raw_tp/module_load")
-int count_module(void *ctx)
-{
-	__sync_fetch_and_add(&shared.module_loads, 1);
-	return 0;
-}

@@ -5,10 +5,10 @@
 
 #include "kernel.h"
 
-/* free_netdev() clears the counter's pointer. */
+/* free_netdev() clears the pointer to the hardware address. */
 static __always_inline bool netdev_looks_alive(__u64 netdev)
 {
-	return READ(netdev, net_device, pcpu_refcnt) &&
+	return READ_POINTER(netdev, net_device, dev_addr) &&
 	       is_list(netdev + OFFSET(net_device, napi_list));
 }
 

@@ -8,14 +8,17 @@
 
 #include "engine.h"
 #include "gates.h"
+#include "registers.h"
 #include "turns.h"
 
 /* The terms of a row's expressions. */
-#define ARG(n) argument(hit, n)
 #define RET return_value(hit)
 #define FIELD(n, type, pointer) read_word(ARG(n) + OFFSET(type, pointer))
 /* As FIELD(), with no helper on any kernel, if the argument is declared with that type. */
-#define MEMBER(n, type, field) as_number((void *)(long)((struct type **)hit->ctx)[n]->field)
+#define MEMBER(n, type, field) as_number(((struct type **)hit->ctx)[n]->field)
+/* The same for a field that is no pointer, whatever its width is in this kernel. */
+#define MEMBER_NUMBER(n, type, field) \
+	((__s64)BPF_CORE_READ_BITFIELD(((struct type **)hit->ctx)[n], field))
 #define OUTER(n, type, field) (ARG(n) - OFFSET(type, field))
 #define GATED FACT_GATED
 #define OPTIONAL(object) ((object) ?: NO_OBJECT)
@@ -25,17 +28,13 @@
 #define ENTER_SECTION(function) "kprobe"
 #define EXIT_SECTION(function) "kretprobe"
 #define OBJECT_AT_EXIT(object) recall(hit)
+#define ARG(n)                                                                          \
+	({                                                                              \
+		_Static_assert((n) < NR_REGISTER_ARGUMENTS, "it is not in a register"); \
+		register_argument(hit->ctx, n);                                         \
+	})
 
 static __always_inline __u64 object_size(void);
-
-static __always_inline __u64 argument(const struct hit *hit, int n)
-{
-	const struct pt_regs *regs = hit->ctx;
-
-	if (n < 2)
-		return n ? PT_REGS_PARM2(regs) : PT_REGS_PARM1(regs);
-	return n == 2 ? PT_REGS_PARM3(regs) : PT_REGS_PARM4(regs);
-}
 
 /* Keeps the object for the kretprobe. Returns false if that will not run. */
 static __always_inline bool expect_exit(const struct hit *hit, enum site site)
@@ -76,11 +75,7 @@ static __always_inline __u64 recall(const struct hit *hit)
 #define ENTER_SECTION(function) "fentry/" #function
 #define EXIT_SECTION(function) "fexit/" #function
 #define OBJECT_AT_EXIT(object) (object)
-
-static __always_inline __u64 argument(const struct hit *hit, int n)
-{
-	return as_number(((void **)hit->ctx)[n]);
-}
+#define ARG(n) as_number(((void **)hit->ctx)[n])
 
 /* The verifier lets no program load a pointer to a function from its context. */
 static __always_inline __u64 function_argument(const struct hit *hit, int n)
@@ -147,13 +142,13 @@ static __always_inline bool expect_exit(const struct hit *hit, enum site site)
 #define PROGRAMS_CHECK(f, k, o, x)	ENTER(f, k, CHECK, o, x, on_check(hit))
 #define PROGRAMS_CALL(f, k, o, x)	SPAN(f, k, CALL, o, x, on_enter(hit), on_return(hit))
 #define PROGRAMS_HANDOFF(f, k, o, x)	SPAN(f, k, HANDOFF, o, x, on_enter(hit), on_return(hit))
-#define PROGRAMS_LOCKED(f, k, o, x)	ENTER(f, k, LOCKED, o, x, on_enter(hit))
+#define PROGRAMS_LOCKED(f, k, o, x)	SPAN(f, k, LOCKED, o, x, on_enter(hit), on_early_return(hit))
 #define PROGRAMS_UNLOCK(f, k, o, x)	SPAN(f, k, UNLOCK, o, x, on_check(hit), on_unlock(hit))
 #define PROGRAMS_HANDLER(f, k, o, x)	ENTER(f, k, HANDLER, o, x, on_event(hit))
 #define PROGRAMS_DESTROY(f, k, o, x)	ENTER(f, k, DESTROY, o, x, on_destroy(hit))
 #define PROGRAMS_FREE(f, k, o, x)	SPAN(f, k, FREE, o, x, on_destroy(hit), on_free(hit, false))
 #define PROGRAMS_TRY_FREE(f, k, o, x)	SPAN(f, k, TRY_FREE, o, x, on_destroy(hit), on_free(hit, (int)RET))
-#define PROGRAMS_TEARDOWN(f, k, o, x)	SPAN(f, k, TEARDOWN, o, x, on_teardown(hit), teardown_ends(hit))
+#define PROGRAMS_TEARDOWN(f, k, o, x)	SPAN(f, k, TEARDOWN, o, x, on_teardown(hit), teardown_ends(hit, bpf_ktime_get_ns()))
 /* clang-format on */
 
 #define AS_PROGRAMS(function, kind, role, object, facts) \

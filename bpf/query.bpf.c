@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Questions that the loader puts to the kernel. A program that cannot tell leaves the answer. */
-#include "inside.h"
+#include "living.h"
+#include "teardowns.h"
 
 /* 0 for preempt=none, 1 for voluntary, more for the modes that preempt kernel code. */
 SEC("syscall")
@@ -33,7 +34,41 @@ int clock_offset(struct query *query)
 SEC("syscall")
 int teardown_goes_on(struct query *query)
 {
-	query->answer =
-		still_inside(&shared.teardowns[bounded(query->teardown, MAX_TEARDOWNS)].call);
+	const struct teardown *teardown =
+		&shared.teardowns[bounded(query->teardown, MAX_TEARDOWNS)];
+
+	query->answer = still_inside(&teardown->call, teardown->address);
+	return 0;
+}
+
+/*
+ * Corrects a record by what the loader has seen of its object, and answers whether a free had been
+ * missed. Only a destruction that was seen to begin leaves a tombstone. Any other record is
+ * dropped, so that the object, if there is one after all, is adopted at its next use.
+ */
+SEC("syscall")
+int mend_record(struct query *query)
+{
+	struct hit hit = { .address = KEY_ADDRESS(query->key), .kind = KEY_KIND(query->key) };
+	struct record *record = table_find(query->key);
+	__u64 state = record ? record->state : STATE_FREED;
+	bool dying = (__u32)state == STATE_DYING, freed = dying && !query->alive;
+
+	if (!record || (__u32)state >= STATE_FREED || record->generation != query->generation)
+		return 0;
+	/* The destroyer is filled in just after the state is set, and the time of death last. */
+	if (dying ? !record->death.time || destroyer_is_inside(&hit, record) : query->alive)
+		return 0;
+	if (__sync_val_compare_and_swap(&record->state, state,
+					freed ? STATE_FREED : STATE_EVICTED) != state)
+		return 0;
+	note_gone(&hit);
+	if (freed) {
+		record->freed_at = record->death.time;
+		bury(&hit, record);
+	} else {
+		table_delete(query->key);
+	}
+	query->answer = !query->alive;
 	return 0;
 }

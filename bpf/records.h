@@ -1,36 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Records: starting one, adding to its history, and dropping old tombstones. */
+/* Records: starting one, and adding to its history. */
 #ifndef RDMALIFE_RECORDS_H
 #define RDMALIFE_RECORDS_H
 
+#include "living.h"
 #include "report.h"
-#include "table.h"
 #include "users.h"
-
-/* A slot has its key inverted, so that a vacant one does not stand for NULL. */
-static __always_inline __u64 *known_slot(const struct hit *hit)
-{
-	return &shared.known[(__u32)RECORD_KEY(hit->address, hit->kind) * 0x9e3779b1U >>
-			     (32 - KNOWN_BITS)];
-}
-
-static __always_inline bool known_alive(const struct hit *hit)
-{
-	return *known_slot(hit) == ~RECORD_KEY(hit->address, hit->kind);
-}
-
-/* A free sets the state and then clears the slot, so one of the two sides sees the other. */
-static __always_inline void note_alive(const struct hit *hit, const struct record *record)
-{
-	__u64 *slot = known_slot(hit);
-
-	/* With --events, no call may be passed over. */
-	if (settings.events)
-		return;
-	__sync_lock_test_and_set(slot, ~RECORD_KEY(hit->address, hit->kind));
-	if (*(const volatile __u32 *)&record->state >= STATE_FREED)
-		*slot = 0;
-}
 
 static __always_inline void read_name(const struct hit *hit, struct record *record)
 {
@@ -44,11 +19,6 @@ static __always_inline void add_step(const struct hit *hit, struct record *recor
 {
 	fill_step(&record->steps[__sync_fetch_and_add(&record->nr_steps, 1) % NR_STEPS], hit, op);
 	send_event(hit, record, op, 0);
-}
-
-static __always_inline void count_live(const struct hit *hit, __s64 change)
-{
-	__sync_fetch_and_add(&shared.live[bounded(hit->kind, MAX_KINDS)], change);
 }
 
 static __always_inline __u64 dying_by(__u32 pid)
@@ -65,8 +35,11 @@ static __always_inline void share_users(const struct hit *hit, struct record *re
 	if (!id)
 		return;
 	drop_past_user(id, hit->relative);
-	for (int i = 0; i < NR_USERS; i++)
+	for (int i = 0; i < NR_USERS; i++) {
 		record->users[i] = id->users[i];
+		if (!still_inside(&record->users[i], hit->relative))
+			record->users[i].who = 0;
+	}
 	record->users[0].has_cell = false;
 }
 
@@ -125,32 +98,6 @@ static __always_inline struct record *start_record(const struct hit *hit, struct
 	fill_step(&record->birth, hit, op);
 	read_name(hit, record);
 	return record;
-}
-
-/*
- * Queues a tombstone for deletion, and deletes the oldest. An address that is freed again and
- * again keeps its one place, so that churn does not push other tombstones out.
- */
-static __always_inline void bury(const struct hit *hit, struct record *record)
-{
-	struct record *oldest;
-	__u64 *place, key;
-	__u32 index;
-
-	if (record->in_graveyard)
-		return;
-	record->in_graveyard = true;
-	index = __sync_fetch_and_add(&shared.burials, 1) % settings.tombstones;
-	place = bpf_map_lookup_elem(&graveyard, &index);
-	if (!place)
-		return;
-	key = __sync_lock_test_and_set(place, RECORD_KEY(hit->address, hit->kind));
-	oldest = table_find(key);
-	if (!oldest)
-		return;
-	oldest->in_graveyard = false;
-	if (__sync_val_compare_and_swap(&oldest->state, STATE_FREED, STATE_EVICTED) == STATE_FREED)
-		table_delete(key);
 }
 
 #endif

@@ -119,13 +119,13 @@ static __always_inline void finding_send(struct finding_message *finding, __u64 
 }
 
 /* Decides and counts what becomes of a finding that the current task is to blame for. */
-static __always_inline enum action act(const struct hit *hit)
+static __always_inline enum action act(const struct hit *hit, __u64 stack)
 {
 	if (hit->action == ACTION_REFUSED) {
 		__sync_fetch_and_add(&shared.actions[ACTION_REFUSED], 1);
 		return ACTION_REFUSED;
 	}
-	if (!shared.containing || !contain_culprit(hit->ctx))
+	if (!shared.containing || !contain_culprit(hit->ctx, stack))
 		return ACTION_REPORTED;
 	__sync_fetch_and_add(&shared.actions[ACTION_CONTAINED], 1);
 	return ACTION_CONTAINED;
@@ -143,8 +143,8 @@ static __noinline int make_report(const struct hit *hit, const struct record *re
 	if (hit->facts & FACT_GATED && shared.gated >> hit->kind & 1 &&
 	    rule != RULE_DESTROY_IN_HANDLER)
 		return 0;
-	action = act(hit);
 	stack = current_stack(hit->ctx, hit->site);
+	action = act(hit, stack);
 	key = finding_key(hit, record, rule, stack, action);
 	if (count_repeat(key))
 		return 0;

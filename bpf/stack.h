@@ -30,7 +30,14 @@ static __always_inline bool is_probe(const char *name)
 static __always_inline bool is_interrupt_entry(const char *name)
 {
 	return STARTS_WITH(name, "handle_softirqs+") || STARTS_WITH(name, "__do_softirq+") ||
-	       STARTS_WITH(name, "asm_sysvec_") || STARTS_WITH(name, "asm_common_interrupt+");
+	       STARTS_WITH(name, "asm_sysvec_") || STARTS_WITH(name, "asm_common_interrupt+") ||
+	       STARTS_WITH(name, "fred_entry_from_kernel+");
+}
+
+static __always_inline bool is_system_call(const char *name)
+{
+	return STARTS_WITH(name, "do_syscall_64+") || STARTS_WITH(name, "do_fast_syscall_32+") ||
+	       STARTS_WITH(name, "do_int80_");
 }
 
 static long name_frame(__u64 i, struct naming *naming)
@@ -52,6 +59,8 @@ static long name_frame(__u64 i, struct naming *naming)
 		for (unsigned int word = 0; word < FRAME_LEN / sizeof(*text); word++)
 			message->id = hash_word(message->id, text[word]);
 	message->nr_frames++;
+	if (is_system_call((char *)text))
+		message->in_syscall = true;
 	return is_interrupt_entry((char *)text);
 }
 
@@ -86,9 +95,11 @@ __noinline __u64 stack_id(const struct frames *frames)
 	}
 	naming.message->type = MESSAGE_STACK;
 	naming.message->nr_frames = 0;
+	naming.message->in_syscall = false;
 	naming.message->id = HASH_SEED;
 	bpf_loop(MAX_FRAMES, name_frame, &naming, 0);
-	id = naming.message->id;
+	id = (naming.message->id & ~STACK_IN_SYSCALL) | naming.message->in_syscall;
+	naming.message->id = id;
 	bpf_ringbuf_submit(naming.message, 0);
 	bpf_map_update_elem(&stack_ids, &key, &id, BPF_NOEXIST);
 	return id;

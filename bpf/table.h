@@ -56,6 +56,7 @@ static __always_inline void table_delete(__u64 key)
 	}
 	/* The next tenant can be found before it has begun, and must not pass for a tombstone. */
 	shared.homes[home].generation = 0;
+	shared.homes[home].in_graveyard = false;
 	shared.homes[home].state = STATE_LIVE;
 	barrier();
 	shared.home_keys[home] = HOME_VACANT;

@@ -5,7 +5,7 @@
 static __always_inline bool looks_alive(const struct hit *hit)
 {
 	/* ucma_close_id() clears the id before the context is freed. */
-	return READ(hit->address, ucma_context, cm_id) &&
+	return READ_POINTER(hit->address, ucma_context, cm_id) &&
 	       is_list(hit->address + OFFSET(ucma_context, mc_list));
 }
 
@@ -22,7 +22,7 @@ static __always_inline __u64 code_of(const struct hit *hit)
 static __always_inline bool still_referenced(const struct hit *hit)
 {
 	/* The upper bound rules out slab poison. */
-	int references = READ(hit->address, ucma_context, ref.refs.counter);
+	__s64 references = READ_NUMBER(hit->address, ucma_context, ref.refs.counter);
 
 	return references > 0 && references < (1 << 22) &&
 	       is_list(hit->address + OFFSET(ucma_context, mc_list));
@@ -31,7 +31,7 @@ static __always_inline bool still_referenced(const struct hit *hit)
 /* One reference is the table's. The context has left that, so no new command can find it. */
 static __always_inline __u32 commands_in_flight(struct hit *hit)
 {
-	if ((int)MEMBER(0, ucma_context, ref.refs.counter) <= 1)
+	if (MEMBER_NUMBER(0, ucma_context, ref.refs.counter) <= 1)
 		return 0;
 	hit->relative = MEMBER(0, ucma_context, cm_id);
 	return FACT_CONTESTED;

@@ -31,6 +31,19 @@ static __always_inline void note_site(const struct hit *hit)
 		*known = function;
 }
 
+/* Notes where the trampoline of an fentry probe has saved the object, for call_is_on(). */
+static __always_inline void note_argument(const struct hit *hit, __u64 return_slot)
+{
+	struct saved_argument *known = &shared.site_argument[bounded(hit->site, MAX_SITES)];
+	__u32 depth = return_slot - as_number(hit->ctx);
+
+	if (known->depth == depth)
+		return;
+	known->offset = read_word(as_number(hit->ctx)) - hit->address;
+	barrier();
+	known->depth = depth;
+}
+
 /* Notes where this call's frame is. */
 static __always_inline void locate(const struct hit *hit, struct use *use)
 {
@@ -41,11 +54,12 @@ static __always_inline void locate(const struct hit *hit, struct use *use)
 	use->return_slot = trampoline_return_slot(hit->ctx);
 	if (leaves_caller_unread(hit->role))
 		use->return_address = traced_function(hit->ctx);
-	else if (hit->role == ROLE_PUBLISH || hit->role == ROLE_LOCKED ||
-		 hit->role == ROLE_DESTROY || trampolines_may_jump())
+	else if (hit->role == ROLE_PUBLISH || hit->role == ROLE_DESTROY || trampolines_may_jump())
 		use->return_address = find_caller(traced_function(hit->ctx), &use->return_slot);
 	else
 		use->return_address = read_word(use->return_slot);
+	if (hit->role != ROLE_CREATE && hit->role != ROLE_PUBLISH && hit->role != ROLE_DESTROY)
+		note_argument(hit, use->return_slot);
 #endif
 	if (hit->role != ROLE_CREATE && hit->role != ROLE_PUBLISH)
 		use->task = bpf_get_current_task();
@@ -162,13 +176,15 @@ static __always_inline bool has_users(const struct record *record)
 static __always_inline __u32 users_inside(const struct hit *hit, struct record *record,
 					  __u32 destroyer)
 {
+	/* A contested object has the users of another, which share_users() has proved. */
+	__u64 object = record->contested ? NO_OBJECT : hit->address;
 	__u32 inside = 0;
 
 	drop_past_user(record, hit->address);
 	for (int i = 0; i < NR_USERS; i++) {
 		const struct use *use = &record->users[i];
 
-		if (use->who && use->pid != destroyer && still_inside(use))
+		if (use->who && use->pid != destroyer && still_inside(use, object))
 			inside |= 1 << i;
 	}
 	return inside;

@@ -49,7 +49,8 @@ static long place_slot(__u32 cpu, struct walk *walk)
 	struct watch_slot *slot = get_slot(walk->index, cpu);
 
 	if (slot && offset) {
-		slot->address = (__u64)READ(walk->watch->netdev, net_device, pcpu_refcnt) + *offset;
+		slot->address =
+			READ_POINTER(walk->watch->netdev, net_device, pcpu_refcnt) + *offset;
 		slot->last = SLOT_UNREAD;
 	}
 	return 0;
@@ -59,9 +60,9 @@ static long find_in_chain(__u32 i, __u64 *search)
 {
 	__u64 netdev = search[0] - OFFSET(net_device, index_hlist);
 
-	if (!search[0] || (__u32)READ(netdev, net_device, ifindex) == search[1])
+	if (!search[0] || (__u32)READ_NUMBER(netdev, net_device, ifindex) == search[1])
 		return 1;
-	search[0] = (__u64)READ(search[0], hlist_node, next);
+	search[0] = READ_POINTER(search[0], hlist_node, next);
 	return 0;
 }
 
@@ -71,7 +72,7 @@ int find_counter(struct query *query)
 {
 	struct walk walk = { .watch = get_watch(query->watch), .index = query->watch };
 	__u64 heads =
-		(__u64)READ(bpf_get_current_task(), task_struct, nsproxy, net_ns, dev_index_head);
+		READ_POINTER(bpf_get_current_task(), task_struct, nsproxy, net_ns, dev_index_head);
 	__u64 search[2] = { read_word(heads + query->ifindex % NETDEV_HASHENTRIES * sizeof(__u64)),
 			    query->ifindex };
 

@@ -20,6 +20,7 @@
 #define MAX_SITES 128
 #define MAX_FRAMES 32
 #define FRAME_LEN 96
+#define MODULE_LEN 56
 /* x86 has four debug registers. */
 #define MAX_WATCHES 4
 
@@ -46,6 +47,7 @@ struct settings {
 	__u32 direct_loads; /* the kernel has bpf_rdonly_cast() */
 	__u32 tombstones;
 	__u32 homes; /* whether to use them: a small --max-objects is not to be exceeded */
+	__u64 stuck_after; /* in nanoseconds */
 };
 
 struct watch {
@@ -65,6 +67,24 @@ struct teardown {
 #define TEARDOWN_KEY(pid, kind) ((__u64)(pid) << 32 | ((kind) + 1))
 #define TEARDOWN_KIND(teardown) ((__u32)(teardown)->key - 1)
 
+/* What happened to a module between its loading and the attaching of its probes. */
+struct arrival {
+	__u64 module; /* the address of its struct module */
+	__u32 loads; /* how often it has been loaded during the trace */
+	__u32 probed; /* the loader's copy of that, from when it last caught up */
+	__u32 references; /* taken while the two differed */
+};
+
+/*
+ * Where a call that has an fexit program keeps its object. The trampoline saves the arguments on
+ * the task's stack, and they stay there until the call returns.
+ */
+struct saved_argument {
+	__u32 depth; /* the bytes from the first argument up to the return slot; 0 if there is none
+		      */
+	__u32 offset; /* how far into the object that argument points */
+};
+
 /* The programs' global variable, which the loader maps into its memory. */
 struct shared {
 	__u32 phase;
@@ -77,6 +97,7 @@ struct shared {
 	__u64 generation;
 	__u64 burials;
 	__u64 rescued;
+	__u64 lost_exits; /* teardowns whose end was not seen; the loader then checks the records */
 	__u64 created[MAX_KINDS];
 	__u64 adopted[MAX_KINDS];
 	__s64 live[MAX_KINDS];
@@ -84,7 +105,9 @@ struct shared {
 	__u64 denied; /* commands of contained processes */
 	__u64 lost[NR_LOSSES];
 	struct watch watches[MAX_WATCHES];
+	struct arrival arrivals[NR_PROBED_MODULES];
 	__u64 site_address[MAX_SITES];
+	struct saved_argument site_argument[MAX_SITES];
 	__s32 site_kretprobes[MAX_SITES];
 	struct teardown teardowns[MAX_TEARDOWNS];
 	__u64 cells[NR_CELLS];
@@ -125,12 +148,18 @@ enum message_type {
 	MESSAGE_UNWATCH,
 	MESSAGE_WAITING, /* a finding whose action the same task's next verdict gives */
 	MESSAGE_VERDICT,
+	MESSAGE_SLOW,
+	MESSAGE_MODULE,
 };
+
+/* Set in the id of a stack that leads to a system call, with no interrupt on the way. */
+#define STACK_IN_SYSCALL 1ULL
 
 /* Sent once for each stack, before any message that names its id. Frames are in %pB's form. */
 struct stack_message {
 	__u32 type;
-	__u32 nr_frames;
+	__u16 nr_frames;
+	__u16 in_syscall;
 	__u64 id;
 	char frames[MAX_FRAMES][FRAME_LEN];
 };
@@ -165,6 +194,25 @@ struct verdict_message {
 	__u64 waited;
 };
 
+/* A teardown has ended that took too long. The loader may not have been running meanwhile. */
+struct slow_message {
+	__u32 type;
+	__u32 slot;
+	struct teardown teardown;
+	__u64 ended;
+	__u64 stack;
+	__u32 nested; /* it was part of a teardown of another kind */
+	char comm[COMM_LEN];
+	struct record record; /* zero if the object has none */
+};
+
+/* Any module is about to run its init function. */
+struct module_message {
+	__u32 type;
+	__u64 time;
+	char name[MODULE_LEN];
+};
+
 /* One CPU's share of a watched netdev's counter. */
 struct watch_slot {
 	__u64 address;
@@ -186,6 +234,9 @@ struct query {
 	__u32 watch;
 	__u32 ifindex;
 	__u32 teardown;
+	__u32 alive; /* what the memory says of the object with this key and generation */
+	__u64 key;
+	__u64 generation;
 	__s64 answer;
 };
 

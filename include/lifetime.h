@@ -17,7 +17,8 @@
 	X(DESTROY_IN_HANDLER, "destroy-in-handler")	\
 	X(REF_UNDERFLOW,      "ref-underflow")		\
 	X(STUCK_TEARDOWN,     "stuck-teardown")		\
-	X(LEAK,		      "leak")
+	X(LEAK,		      "leak")			\
+	X(KERNEL_REPORT,      "kernel-report")
 
 /* What became of a finding. */
 #define ACTIONS(X)			\
@@ -49,7 +50,13 @@
 	X(EVENTS,     "events")		\
 	X(REFERENCES, "references")	\
 	X(TEARDOWNS,  "teardowns")	\
-	X(HOLDERS,    "holders")
+	X(HOLDERS,    "holders")	\
+	X(MODULES,    "modules")	\
+	X(OUTAGES,    "outages")	\
+	X(FREES,      "frees")		\
+	X(POINTERS,   "pointers")	\
+	X(OOPSES,     "oopses")		\
+	X(LOG,	      "log")
 
 #define AS_NAME(id, name) name,
 #define AS_ACTION(id, name) ACTION_##id,
@@ -138,6 +145,8 @@ _Static_assert(sizeof(struct record) <= 448, "struct record outgrew its slab");
 /* Objects are aligned to eight bytes, which leaves room for the kind. */
 #define MAX_KINDS 8
 #define RECORD_KEY(address, kind) ((address) | (kind))
+#define KEY_KIND(key) ((enum kind)((key) % MAX_KINDS))
+#define KEY_ADDRESS(key) ((key) - (key) % MAX_KINDS)
 _Static_assert(NR_KINDS <= MAX_KINDS, "the kind no longer fits in a key");
 
 #endif

@@ -6,6 +6,8 @@
 #include <linux/types.h>
 
 #define PEEK_WINDOW 1024
+/* The kernel's code, and that of its modules, is above this. */
+#define KERNEL_TEXT 0xffffffff80000000ULL
 
 struct peek {
 	__u64 address;

@@ -5,8 +5,8 @@
  *
  * "object" and "facts" are expressions that only BPF evaluates; bpf/probe.h has their terms.
  * "object" is evaluated again when the function returns, so in a role that has an exit it must
- * not read memory, unless the probe is a kprobe. GATED says that the patched modules have a use
- * gate at the function's start.
+ * be the first argument or contain it, unless the probe is a kprobe. GATED says that the patched
+ * modules have a use gate at the function's start.
  */
 #ifndef RDMALIFE_PROBES_H
 #define RDMALIFE_PROBES_H
@@ -18,7 +18,7 @@ enum role {
 	ROLE_CHECK, /* checked on entry only: it is brief, is under a lock, or lets go itself */
 	ROLE_CALL, /* uses it until it returns */
 	ROLE_HANDOFF, /* the same, or until the event that it causes is delivered */
-	ROLE_LOCKED, /* uses it until its ROLE_UNLOCK callee returns; the unlock follows */
+	ROLE_LOCKED, /* the same, or until its ROLE_UNLOCK callee returns; the unlock follows */
 	ROLE_UNLOCK,
 	ROLE_HANDLER, /* delivers an event, under the lock that a destruction takes first */
 	ROLE_DESTROY, /* begins its destruction, and goes on to a ROLE_FREE function */
@@ -71,7 +71,7 @@ enum role {
 	X(__rdma_create_id,		CM_ID, CREATE,	RET, created_id(hit))			\
 	X(rdma_destroy_id,		CM_ID, DESTROY,	ARG(0), GATED | handler_lock(hit))	\
 	X(_destroy_id,			CM_ID, FREE,	ARG(0), in_id_table(hit))		\
-	X(cma_cm_event_handler,		CM_ID, HANDLER,	ARG(0), MEMBER(1, rdma_cm_event, event))	\
+	X(cma_cm_event_handler,		CM_ID, HANDLER,	ARG(0), MEMBER_NUMBER(1, rdma_cm_event, event))	\
 	X(rdma_bind_addr,		CM_ID, CALL,	ARG(0), GATED)				\
 	X(rdma_listen,			CM_ID, CALL,	ARG(0), GATED | unfinished_bind(hit))	\
 	X(rdma_create_qp,		CM_ID, CALL,	ARG(0), GATED)				\
@@ -149,8 +149,13 @@ enum role {
 #define ALL_PROBES(X) \
 	NETDEV_PROBES(X) DEVICE_PROBES(X) CMA_PROBES(X) UCMA_PROBES(X) SMC_PROBES(X)
 
+/* The modules that have probes. */
+#define PROBED_MODULES(X) X(ib_core) X(rdma_cm) X(rdma_ucm) X(smc)
+#define AS_MODULE(name) MODULE_##name,
+enum probed_module { PROBED_MODULES(AS_MODULE) NR_PROBED_MODULES };
+
 /* The names of all sites, as X(function, ...). */
-#define ALL_SITES(X) ALL_PROBES(X) X(dev_hold) X(dev_put) X(rdmalife_gate)
+#define ALL_SITES(X) ALL_PROBES(X) X(dev_hold) X(dev_put) X(rdmalife_gate) X(proc_sys_write)
 
 #define AS_FUNCTION(function, ...) #function,
 #define SITE(function, kind) SITE_##function##_##kind
@@ -161,8 +166,10 @@ enum site {
 	SITE_dev_hold,
 	SITE_dev_put,
 	SITE_gate,
+	SITE_sysctl,
 	NR_SITES
 };
+#define NR_PROBES SITE_dev_hold
 /* clang-format on */
 
 #endif

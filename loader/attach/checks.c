@@ -49,6 +49,19 @@ static const char *check_bpf(void)
 	return NULL;
 }
 
+const char *check_switches(void)
+{
+	char value[8];
+
+	read_file(value, sizeof(value), "/proc/sys/kernel/ftrace_enabled");
+	if (*value == '0')
+		return "ftrace is switched off, so no probe would run; run 'sysctl kernel.ftrace_enabled=1'";
+	read_file(value, sizeof(value), "/sys/kernel/debug/kprobes/enabled");
+	if (*value == '0')
+		return "kprobes are switched off; write 1 to /sys/kernel/debug/kprobes/enabled";
+	return NULL;
+}
+
 const struct check checks[] = {
 	{ "privilege", check_privilege },
 	{ "lockdown", check_lockdown },

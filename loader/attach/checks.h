@@ -14,6 +14,8 @@ struct check {
 extern const struct check checks[];
 extern const size_t nr_checks;
 
+/* As a check, for the switches that stop probes at any time. Reading memory does not need them. */
+const char *check_switches(void);
 /* Returns 0, or says what is wrong after "cannot <verb>" and returns the exit status. */
 int run_checks(const char *verb);
 

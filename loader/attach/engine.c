@@ -13,6 +13,13 @@
 
 struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, enum copy copy)
 {
+	return engine_open_for(engine, elf, copy, NULL);
+}
+
+struct bpf_object *engine_open_for(const struct engine *engine, elf_bytes_fn elf, enum copy copy,
+				   const char *types)
+{
+	LIBBPF_OPTS(bpf_object_open_opts, options, .btf_custom_path = types);
 	struct settings settings = engine->settings;
 	struct bpf_object *object;
 	struct bpf_map *map;
@@ -21,7 +28,7 @@ struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, en
 	int err = 0;
 
 	bytes = elf(&size);
-	object = bpf_object__open_mem(bytes, size, NULL);
+	object = bpf_object__open_mem(bytes, size, &options);
 	if (!object)
 		return NULL;
 
@@ -80,7 +87,8 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 		.settings = { .events = options->events,
 			      .nr_cpus = cpus,
 			      .tombstones = objects < MAX_TOMBSTONES ? objects : MAX_TOMBSTONES,
-			      .homes = objects >= DEFAULT_OBJECTS },
+			      .homes = objects >= DEFAULT_OBJECTS,
+			      .stuck_after = options->stuck_after },
 		.enforce = options->enforce,
 	};
 	if (cpus < 0)
@@ -148,6 +156,13 @@ bool engine_teardown_goes_on(const struct engine *engine, __u32 slot)
 	struct query query = { .teardown = slot };
 
 	return !run_query(engine->object, "teardown_goes_on", &query) && query.answer;
+}
+
+bool engine_mend(const struct engine *engine, __u64 key, __u64 generation, bool alive)
+{
+	struct query query = { .key = key, .generation = generation, .alive = alive };
+
+	return !run_query(engine->object, "mend_record", &query) && query.answer;
 }
 
 bool engine_preemptible(const struct engine *engine)

@@ -17,6 +17,7 @@ typedef const void *(*elf_bytes_fn)(size_t *size);
 struct engine_options {
 	bool events, enforce;
 	__u32 max_objects, ring_kib; /* 0 for the default */
+	int64_t stuck_after; /* in nanoseconds */
 };
 
 struct engine {
@@ -35,6 +36,9 @@ int engine_init(struct engine *engine, const struct engine_options *options);
 void engine_destroy(struct engine *engine);
 /* Opens an object that is ready to be loaded onto the engine's maps. */
 struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, enum copy copy);
+/* The same, with its fields looked up in this BTF file alone. NULL is for all of the kernel's. */
+struct bpf_object *engine_open_for(const struct engine *engine, elf_bytes_fn elf, enum copy copy,
+				   const char *types);
 int engine_map_fd(const struct engine *engine, const char *name);
 
 /* Counts something that the loader itself failed to see. */
@@ -47,6 +51,8 @@ int64_t engine_count_records(const struct engine *engine);
 int run_query(const struct bpf_object *object, const char *name, struct query *query);
 /* Whether the task in that slot is still inside its teardown, whose exit may have been lost. */
 bool engine_teardown_goes_on(const struct engine *engine, __u32 slot);
+/* Corrects a record by whether its object is alive. Returns whether a free had been missed. */
+bool engine_mend(const struct engine *engine, __u64 key, __u64 generation, bool alive);
 /* Whether a task can be preempted inside a BPF program. */
 bool engine_preemptible(const struct engine *engine);
 /* BPF's clock less the kernel log's, in nanoseconds. */

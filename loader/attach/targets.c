@@ -7,6 +7,8 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
 #include <bpf/btf.h>
@@ -18,6 +20,8 @@
 
 struct targets {
 	int btf_fd; /* 0 for the kernel proper, as bpf(2) has it */
+	int types_fd;
+	char types[32];
 	__u32 ids[NR_SITES];
 };
 
@@ -70,6 +74,46 @@ static struct btf *kernel_btf(void)
 	return vmlinux;
 }
 
+/*
+ * Left to itself, libbpf looks for a struct in every loaded module, and gives up if two disagree,
+ * as a patched smc and the stock smc_diag do. The file that it takes instead cannot be split BTF.
+ * A module's ids and string offsets continue the kernel's, so the two only need to be joined.
+ */
+static void write_types(struct targets *targets, const struct btf *own)
+{
+	__u32 size;
+	const struct btf_header *base = btf__raw_data(vmlinux, &size),
+				*split = btf__raw_data(own, &size);
+	struct btf_header joined;
+
+	if (!base || !split)
+		return;
+	joined = (struct btf_header){ .magic = BTF_MAGIC,
+				      .version = BTF_VERSION,
+				      .hdr_len = sizeof(joined),
+				      .type_len = base->type_len + split->type_len,
+				      .str_off = base->type_len + split->type_len,
+				      .str_len = base->str_len + split->str_len };
+	struct iovec parts[] = {
+		{ &joined, sizeof(joined) },
+		{ (char *)base + base->hdr_len + base->type_off, base->type_len },
+		{ (char *)split + split->hdr_len + split->type_off, split->type_len },
+		{ (char *)base + base->hdr_len + base->str_off, base->str_len },
+		{ (char *)split + split->hdr_len + split->str_off, split->str_len },
+	};
+
+	targets->types_fd = memfd_create("btf", MFD_CLOEXEC);
+	if (writev(targets->types_fd, parts, ARRAY_SIZE(parts)) ==
+	    (ssize_t)(sizeof(joined) + joined.type_len + joined.str_len))
+		snprintf(targets->types, sizeof(targets->types), "/proc/self/fd/%d",
+			 targets->types_fd);
+}
+
+const char *targets_types(const struct targets *targets)
+{
+	return *targets->types ? targets->types : NULL;
+}
+
 struct targets *targets_new(const char *module)
 {
 	struct targets *targets;
@@ -89,6 +133,7 @@ struct targets *targets_new(const char *module)
 		return NULL;
 	}
 	collect(targets, own, btf__type_cnt(vmlinux));
+	write_types(targets, own);
 	btf__free(own);
 	return targets;
 }
@@ -97,6 +142,8 @@ void targets_free(struct targets *targets)
 {
 	if (targets && targets->btf_fd > 0)
 		close(targets->btf_fd);
+	if (targets && targets->types_fd > 0)
+		close(targets->types_fd);
 	free(targets);
 }
 

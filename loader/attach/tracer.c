@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +11,20 @@
 #include "attach/enforce.h"
 #include "attach/tracer.h"
 #include "findings/names.h"
+#include "logs/kmsg.h"
+#include "rules/drift.h"
+#include "rules/kernel_report.h"
 #include "rules/leaks.h"
 #include "rules/messages.h"
 #include "rules/stuck.h"
 #include "util/clock.h"
 #include "util/diag.h"
+
+/* How often the tracer checks that it can still see. */
+#define SELF_CHECK_PERIOD NS_PER_SECOND
+/* How long the end of a trace waits for a teardown from before its start, or for a report's end. */
+#define LAST_TEARDOWN (10 * NS_PER_SECOND)
+#define LAST_REPORT (2 * NS_PER_SECOND)
 
 struct tracer {
 	struct context context;
@@ -27,8 +35,25 @@ struct tracer {
 	struct messages *messages;
 	struct enforcer enforcer;
 	struct stuck *stuck;
-	int64_t next_check;
+	struct kmsg *kmsg;
+	struct drift drift;
+	int64_t next_check, next_self_check;
 };
+
+static int64_t earlier(int64_t one, int64_t other)
+{
+	return one < other ? one : other;
+}
+
+static void take_report(void *argument, const struct log_report *report)
+{
+	struct tracer *tracer = argument;
+
+	/* The stacks of its object, and any finding that foretold it, are among the messages. */
+	for (int batch = 0; batch < 1000 && messages_take(tracer->messages); batch++)
+		;
+	take_kernel_report(&tracer->context, report, kmsg_time_of(tracer->kmsg, report));
+}
 
 static void module_changed(void *argument, const struct unit *unit, bool loaded)
 {
@@ -61,7 +86,8 @@ static int attach_units(struct tracer *tracer, const struct engine_options *opti
 	tracer->watches = watches_new(tracer->engine);
 	tracer->units = units_new(tracer->engine);
 	if (tracer->units)
-		tracer->messages = messages_new(context, tracer->units, tracer->watches);
+		tracer->messages =
+			messages_new(context, tracer->units, tracer->watches, tracer->stuck);
 	return tracer->messages ? 0 : -errno;
 }
 
@@ -102,7 +128,13 @@ static int start(struct tracer *tracer)
 		return STATUS_CANNOT_TRACE;
 	}
 	engine_lose(tracer->engine, LOSS_PROBES, units_warn(tracer->units));
+	tracer->kmsg = kmsg_new(take_report, tracer);
+	if (!tracer->kmsg) {
+		note(KMSG_PROBLEM);
+		engine_lose(tracer->engine, LOSS_LOG, 1);
+	}
 	__atomic_store_n(&tracer->engine->shared->phase, PHASE_TRACING, __ATOMIC_SEQ_CST);
+	stuck_find_older(tracer->stuck);
 
 	uname(&system);
 	record = context_record(&tracer->context, "start");
@@ -125,7 +157,10 @@ int tracer_new(const struct tracer_options *options, struct output *output, stru
 	tracer->context.ledger = (struct ledger){ .output = output,
 						  .suppressions = options->suppressions,
 						  .debug = options->debug };
-	tracer->stuck = stuck_new(&tracer->context, options->stuck_after);
+	tracer->context.module_loads = new_object();
+	tracer->stuck = stuck_new(&tracer->context, options->engine.stuck_after);
+	if (!status && check_switches())
+		status = fail(STATUS_CANNOT_TRACE, "cannot trace: %s", check_switches());
 	if (!status && options->engine.enforce)
 		status = enforcer_claim(&tracer->enforcer);
 	status = status ?: attach(tracer, options) ?: start(tracer);
@@ -140,6 +175,7 @@ void tracer_free(struct tracer *tracer)
 {
 	struct context *context = &tracer->context;
 
+	kmsg_free(tracer->kmsg);
 	if (tracer->watches)
 		watches_free(tracer->watches);
 	if (tracer->units)
@@ -149,6 +185,7 @@ void tracer_free(struct tracer *tracer)
 	stuck_free(tracer->stuck);
 	context_close(context);
 	engine_destroy(tracer->engine);
+	json_object_put(context->module_loads);
 	stacks_free(context->stacks);
 	ledger_destroy(&context->ledger);
 	if (context->bulletin > 0)
@@ -156,22 +193,45 @@ void tracer_free(struct tracer *tracer)
 	free(tracer);
 }
 
+static void read_log(struct tracer *tracer)
+{
+	if (tracer->kmsg)
+		engine_lose(tracer->engine, LOSS_LOG, kmsg_read(tracer->kmsg));
+}
+
+/* A sentinel sees ftrace being switched off, however briefly. This is for the other switch. */
+static void check_self(struct tracer *tracer, bool last)
+{
+	if (!tracer->engine->shared->lost[LOSS_OUTAGES] && check_switches())
+		engine_lose(tracer->engine, LOSS_OUTAGES, 1);
+	drift_check(&tracer->drift, &tracer->context, tracer->units, last);
+	tracer->next_self_check = now_ns() + SELF_CHECK_PERIOD;
+}
+
 void tracer_poll(struct tracer *tracer, int fd, int64_t deadline)
 {
 	struct pollfd fds[] = {
-		{ .fd = messages_fd(tracer->messages), .events = POLLIN },
 		{ .fd = units_fd(tracer->units), .events = POLLIN },
+		{ .fd = watches_fd(tracer->watches), .events = POLLIN },
+		{ .fd = tracer->kmsg ? kmsg_fd(tracer->kmsg) : -1, .events = POLLIN },
+		{ .fd = messages_fd(tracer->messages), .events = POLLIN },
 		{ .fd = fd, .events = POLLIN },
 	};
-	int64_t left_ms =
-		((deadline < tracer->next_check ? deadline : tracer->next_check) - now_ns()) /
-			NS_PER_MS +
-		1;
+	int64_t log_due = tracer->kmsg ? kmsg_due(tracer->kmsg) : INT64_MAX;
+	int64_t due = earlier(earlier(deadline, log_due),
+			      earlier(tracer->next_check, tracer->next_self_check));
+	int64_t left_ms = (due - now_ns()) / NS_PER_MS + 1;
 
-	poll(fds, ARRAY_SIZE(fds), left_ms < 0 ? 0 : left_ms > INT_MAX ? INT_MAX : (int)left_ms);
+	poll(fds, ARRAY_SIZE(fds), left_ms < 0 ? 0 : (int)left_ms);
 	messages_take(tracer->messages);
-	if (fds[1].revents)
+	if (fds[0].revents)
 		units_sync(tracer->units, module_changed, tracer);
+	if (fds[1].revents)
+		watches_follow_cpus(tracer->watches);
+	if (fds[2].revents || now_ns() >= log_due)
+		read_log(tracer);
+	if (now_ns() >= tracer->next_self_check)
+		check_self(tracer, false);
 	if (now_ns() >= tracer->next_check)
 		tracer->next_check = stuck_check(tracer->stuck);
 }
@@ -180,12 +240,12 @@ size_t tracer_leaks(struct tracer *tracer, int64_t start, bool report)
 {
 	int64_t since[NR_KINDS];
 
-	if (report && units_lost_calls(tracer->units)) {
+	if (report && units_missed_calls(tracer->units)) {
 		note("cannot judge leaks, as a call that was not seen may have been a free");
 		return 0;
 	}
-	/* The stacks of the objects are among the messages. */
-	for (int batch = 0; report && batch < 1000 && messages_take(tracer->messages); batch++)
+	/* The stacks of the objects, and the loads of modules, are among the messages. */
+	for (int batch = 0; batch < 1000 && messages_take(tracer->messages); batch++)
 		;
 	units_frees_seen_since(tracer->units, start, since);
 	return find_leaks(&tracer->context, since, report);
@@ -231,16 +291,34 @@ json_object *tracer_counts(struct tracer *tracer, const char *type)
 	return record;
 }
 
+static void finish_waiting(struct tracer *tracer)
+{
+	int64_t deadline = now_ns() + LAST_TEARDOWN;
+
+	while (stuck_undecided(tracer->stuck) && now_ns() < deadline)
+		tracer_poll(tracer, -1, deadline);
+	read_log(tracer);
+	deadline = now_ns() + LAST_REPORT;
+	while (tracer->kmsg && kmsg_due(tracer->kmsg) != INT64_MAX && now_ns() < deadline)
+		tracer_poll(tracer, -1, deadline);
+}
+
 json_object *tracer_stop(struct tracer *tracer)
 {
 	json_object *summary;
 
+	finish_waiting(tracer);
 	/* Too late to see anything of such a module, but the trace should say that it came. */
 	units_sync(tracer->units, module_changed, tracer);
+	watches_follow_cpus(tracer->watches);
+	check_self(tracer, true);
 	stuck_check(tracer->stuck);
+	engine_lose(tracer->engine, LOSS_TEARDOWNS, stuck_undecided(tracer->stuck));
+	read_log(tracer);
+	kmsg_free(tracer->kmsg);
+	tracer->kmsg = NULL;
 	__atomic_store_n(&tracer->engine->shared->phase, PHASE_STOPPED, __ATOMIC_SEQ_CST);
 	messages_drain(tracer->messages);
-	engine_lose(tracer->engine, LOSS_REFERENCES, watches_outgrown(tracer->watches));
 
 	summary = tracer_counts(tracer, "summary");
 	set_int(summary, "records", engine_count_records(tracer->engine));

@@ -11,7 +11,6 @@ struct tracer_options {
 	struct engine_options engine;
 	const char *netdevs[MAX_WATCHES];
 	size_t nr_netdevs;
-	int64_t stuck_after;
 	json_object *suppressions;
 	struct debug_data *debug;
 };

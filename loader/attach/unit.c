@@ -14,46 +14,9 @@
 #include "util/clock.h"
 #include "util/diag.h"
 
-#include "cma.skel.h"
-#include "device.skel.h"
-#include "netdev.skel.h"
-#include "smc.skel.h"
-#include "ucma.skel.h"
-
 #define GATE_PROGRAM "answer_gate"
-
-struct row {
-	const char *function;
-	enum kind kind;
-	enum role role;
-	/* In the order of attaching: no entry may be seen whose exit cannot be. */
-	const char *programs[2];
-};
-
-#define AS_ROW(function, kind, role, ...) \
-	{ #function,                      \
-	  KIND_##kind,                    \
-	  ROLE_##role,                    \
-	  { "exit_" #function "_" #kind, "enter_" #function "_" #kind } },
-
-static const struct plan {
-	const char *module;
-	elf_bytes_fn elf;
-	const struct row *rows;
-	bool by_kprobe;
-	__u32 gated; /* the kinds whose GATED rows are in this module */
-} plans[NR_UNITS] = {
-	{ "vmlinux", netdev_bpf__elf_bytes, (const struct row[]){ NETDEV_PROBES(AS_ROW){} }, false,
-	  0 },
-	{ "ib_core", device_bpf__elf_bytes, (const struct row[]){ DEVICE_PROBES(AS_ROW){} }, false,
-	  0 },
-	{ "rdma_cm", cma_bpf__elf_bytes, (const struct row[]){ CMA_PROBES(AS_ROW){} }, false,
-	  1 << KIND_CM_ID },
-	{ "rdma_ucm", ucma_bpf__elf_bytes, (const struct row[]){ UCMA_PROBES(AS_ROW){} }, false,
-	  1 << KIND_UCMA_CTX },
-	{ "smc", smc_bpf__elf_bytes, (const struct row[]){ SMC_PROBES(AS_ROW){} }, true,
-	  1 << KIND_SMC_IB_DEVICE },
-};
+/* The names of the programs of bpf/sentinels.h start with this. */
+#define SENTINEL "notice_"
 
 struct unit {
 	const struct engine *engine;
@@ -91,6 +54,20 @@ const char *unit_module(const struct unit *unit)
 
 #define BUILT_IN ((ino_t)-1)
 
+bool unit_present(const struct unit *unit)
+{
+	return unit->instance;
+}
+
+/* Any one function proves it. Another may have been inlined. */
+static bool is_built_in(const struct unit *unit)
+{
+	for (size_t i = 0; i < unit->nr_rows; i++)
+		if (targets_have(unit->engine->built_in, unit->plan->rows[i].function))
+			return true;
+	return false;
+}
+
 static ino_t find_instance(const struct unit *unit)
 {
 	char path[64], state[16] = "";
@@ -101,9 +78,7 @@ static ino_t find_instance(const struct unit *unit)
 	snprintf(path, sizeof(path), "/sys/module/%s/initstate", unit->plan->module);
 	file = fopen(path, "re");
 	if (!file)
-		return targets_have(unit->engine->built_in, unit->plan->rows[0].function) ?
-			       BUILT_IN :
-			       0;
+		return is_built_in(unit) ? BUILT_IN : 0;
 	live = fgets(state, sizeof(state), file) && !fstat(fileno(file), &status) &&
 	       !strcmp(state, "live\n");
 	fclose(file);
@@ -133,13 +108,35 @@ static struct bpf_program *program_of(const struct unit *unit, const struct bpf_
 	return bpf_object__find_program_by_name(object, unit->plan->rows[row].programs[which]);
 }
 
+static bool is_sentinel(const struct bpf_program *program)
+{
+	return !strncmp(bpf_program__name(program), SENTINEL, strlen(SENTINEL));
+}
+
+/* A sentinel needs no spare. Without the one on a function, the loader's own polling remains. */
+static void choose_sentinels(struct bpf_object *object, const struct targets *targets,
+			     enum copy copy)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, object)
+		if (is_sentinel(program) &&
+		    (copy == COPY_SPARE ||
+		     (bpf_program__type(program) == BPF_PROG_TYPE_TRACING &&
+		      !targets_have(targets, strchr(bpf_program__section_name(program), '/') + 1))))
+			bpf_program__set_autoload(program, false);
+}
+
 static struct bpf_object *load(struct unit *unit, const struct targets *targets, enum copy copy)
 {
-	struct bpf_object *object = engine_open(unit->engine, unit->plan->elf, copy);
+	struct bpf_object *object =
+		engine_open_for(unit->engine, unit->plan->elf, copy, targets_types(targets));
 	struct bpf_program *gate =
 		object ? bpf_object__find_program_by_name(object, GATE_PROGRAM) : NULL;
 	char *problem;
 
+	if (object)
+		choose_sentinels(object, targets, copy);
 	if (gate)
 		bpf_program__set_autoload(gate, unit->engine->enforce && copy != COPY_SPARE);
 	for (size_t i = 0; object && i < 2 * unit->nr_rows; i++) {
@@ -209,7 +206,7 @@ static void keep_programs(struct unit *unit, const struct bpf_object *object)
 static void attach_programs(struct unit *unit, const struct bpf_object *object,
 			    const struct bpf_object *spare)
 {
-	struct bpf_program *counter = bpf_object__find_program_by_name(object, "count_module");
+	struct bpf_program *program;
 
 	/* The program attached last runs first (bpf_trampoline_link_prog()). */
 	for (int which = 0; which < 2; which++)
@@ -218,11 +215,14 @@ static void attach_programs(struct unit *unit, const struct bpf_object *object,
 				attach_program(unit, spare, i, which);
 			attach_program(unit, object, i, which);
 		}
-	if (counter) {
-		unit->links[unit->nr_links] = bpf_program__attach(counter);
-		if (!unit->links[unit->nr_links++])
+	bpf_object__for_each_program(program, object) {
+		if (!is_sentinel(program) || !bpf_program__autoload(program))
+			continue;
+		unit->links[unit->nr_links] = bpf_program__attach(program);
+		if (!unit->links[unit->nr_links++] &&
+		    bpf_program__type(program) != BPF_PROG_TYPE_TRACING)
 			give_up(unit,
-				"the module_load tracepoint is missing; boot a kernel built with CONFIG_TRACEPOINTS=y");
+				"the tracepoints of modules are missing; boot a kernel built with CONFIG_TRACEPOINTS=y and CONFIG_MODULE_UNLOAD=y");
 	}
 }
 
@@ -275,7 +275,7 @@ static void answer_gates(struct unit *unit)
 		     unit->plan->module, strerror(errno));
 		unit->gate_link = 0;
 		engine_lose(unit->engine, LOSS_PROBES, 1);
-	} else if (module_is_patched(unit->plan->module)) {
+	} else if (module_has_gates(unit->plan->module)) {
 		unit->engine->shared->gated |= unit->plan->gated;
 	}
 }

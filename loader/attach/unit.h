@@ -3,10 +3,8 @@
 #ifndef RDMALIFE_ATTACH_UNIT_H
 #define RDMALIFE_ATTACH_UNIT_H
 
-#include "attach/engine.h"
+#include "attach/plans.h"
 #include "util/json.h"
-
-#define NR_UNITS 5
 
 enum unit_change {
 	UNIT_UNLOADED = 1,
@@ -20,6 +18,8 @@ struct unit *unit_new(const struct engine *engine, int index, bool spare);
 void unit_free(struct unit *unit);
 const char *unit_module(const struct unit *unit);
 
+/* Whether its module is loaded or built in, as of the last unit_sync(). */
+bool unit_present(const struct unit *unit);
 /* Attaches or detaches to match the module's state. Returns the changes that it found. */
 unsigned int unit_sync(struct unit *unit);
 /* Appends an object for each probe, with its state and, if it is missing, the reason. */

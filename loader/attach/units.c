@@ -1,41 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <libmnl/libmnl.h>
 
+#include "attach/arrivals.h"
+#include "attach/uevents.h"
 #include "attach/units.h"
 #include "util/diag.h"
-
-#define KERNEL_UEVENTS 1
+#include "util/modules.h"
 
 struct units {
 	const struct engine *engine;
-	struct mnl_socket *uevents;
+	struct arrivals arrivals;
 	struct unit *all[NR_UNITS];
+	/* The skipped calls that no spare has taken, as last counted. */
+	__u64 unrescued;
 };
+
+/* Returns whether the unit's module was used while it had no probes. */
+static bool settle(struct units *units, int index, unsigned int changes)
+{
+	const struct unit *unit = units->all[index];
+
+	/* The kernel proper does not come or go, and a module in its init function is not yet due.
+	 */
+	if (!index || (!unit_present(unit) && module_loaded(unit_module(unit))))
+		return false;
+	return arrivals_settle(&units->arrivals, units->engine->shared, index - 1,
+			       changes & UNIT_LOADED);
+}
 
 struct units *units_new(const struct engine *engine)
 {
 	bool spare = engine_preemptible(engine);
-	struct mnl_socket *uevents;
+	/* Listen first, so that no module slips in between. */
+	int uevents = uevents_open();
 	struct units *units;
 
-	/* Listen first, so that no module slips in between. */
-	uevents = mnl_socket_open2(NETLINK_KOBJECT_UEVENT, SOCK_CLOEXEC | SOCK_NONBLOCK);
-	if (!uevents)
+	if (uevents < 0)
 		return NULL;
-	if (mnl_socket_bind(uevents, KERNEL_UEVENTS, MNL_SOCKET_AUTOPID)) {
-		mnl_socket_close(uevents);
-		return NULL;
-	}
-
 	units = must(calloc(1, sizeof(*units)));
 	units->engine = engine;
-	units->uevents = uevents;
+	units->arrivals.uevents = uevents;
 	for (int i = 0; i < NR_UNITS; i++) {
 		units->all[i] = unit_new(engine, i, spare);
-		unit_sync(units->all[i]);
+		/* What a module did before the trace is no loss. */
+		settle(units, i, unit_sync(units->all[i]));
 	}
 	targets_rest();
 	return units;
@@ -45,30 +54,42 @@ void units_free(struct units *units)
 {
 	for (int i = 0; i < NR_UNITS; i++)
 		unit_free(units->all[i]);
-	mnl_socket_close(units->uevents);
+	close(units->arrivals.uevents);
 	free(units);
 }
 
 int units_fd(const struct units *units)
 {
-	return mnl_socket_get_fd(units->uevents);
+	return units->arrivals.uevents;
 }
 
-void units_sync(struct units *units,
-		void (*changed)(void *context, const struct unit *unit, bool loaded), void *context)
+/* Returns whether the unit has changed. */
+static bool sync_one(struct units *units, int index, unit_changed_fn changed, void *context)
 {
-	char discard;
+	struct unit *unit = units->all[index];
+	unsigned int changes = unit_sync(unit);
 
-	/* sysfs has the truth, whatever the events say, and even if some were dropped. */
-	while (recv(units_fd(units), &discard, 1, 0) >= 0 || errno == ENOBUFS)
-		;
-	for (int i = 0; i < NR_UNITS; i++) {
-		unsigned int changes = unit_sync(units->all[i]);
+	if (settle(units, index, changes)) {
+		note("%s was in use before its probes were attached; load it before the trace",
+		     unit_module(unit));
+		engine_lose(units->engine, LOSS_MODULES, 1);
+	}
+	if (changes & UNIT_UNLOADED)
+		changed(context, unit, false);
+	if (changes & UNIT_LOADED)
+		changed(context, unit, true);
+	return changes;
+}
 
-		if (changes & UNIT_UNLOADED)
-			changed(context, units->all[i], false);
-		if (changes & UNIT_LOADED)
-			changed(context, units->all[i], true);
+void units_sync(struct units *units, unit_changed_fn changed, void *context)
+{
+	/* sysfs has the truth, whatever the events say. Settling reads events, so look once more.
+	 */
+	for (bool again = true; again;) {
+		again = false;
+		arrivals_listen(&units->arrivals);
+		for (int i = 0; i < NR_UNITS; i++)
+			again |= sync_one(units, i, changed, context);
 	}
 	targets_rest();
 }
@@ -101,16 +122,28 @@ void units_frees_seen_since(const struct units *units, int64_t start, int64_t si
 		unit_narrow_to_seen_frees(units->all[i], since);
 }
 
-__u64 units_lost_calls(const struct units *units)
+static __u64 count_unrescued(const struct units *units, __u64 skipped)
 {
-	const volatile struct shared *shared = units->engine->shared;
-	__u64 skipped = 0, rescued;
+	__u64 rescued = __atomic_load_n(&units->engine->shared->rescued, __ATOMIC_SEQ_CST);
+
+	return skipped > rescued ? skipped - rescued : 0;
+}
+
+__u64 units_lost_calls(struct units *units)
+{
+	__u64 skipped = 0;
 
 	for (int i = 0; i < NR_UNITS; i++)
 		skipped += unit_skipped(units->all[i]);
 	/* A task may be on its way from the program that was skipped to the spare. */
-	if (skipped > shared->rescued)
+	if (count_unrescued(units, skipped) > units->unrescued)
 		usleep(20000);
-	rescued = shared->rescued;
-	return shared->lost[LOSS_CALLS] + (skipped > rescued ? skipped - rescued : 0);
+	units->unrescued = count_unrescued(units, skipped);
+	return units->engine->shared->lost[LOSS_CALLS] + units->unrescued;
+}
+
+bool units_missed_calls(struct units *units)
+{
+	return units->unrescued || units->engine->shared->lost[LOSS_OUTAGES] ||
+	       units_lost_calls(units);
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 #include <bpf/bpf.h>
 
+#include "attach/uevents.h"
 #include "attach/watch.h"
 #include "util/diag.h"
 #include "watch.skel.h"
@@ -19,7 +20,7 @@ struct watches {
 	struct bpf_link **links; /* for each watch and CPU */
 	const char *names[MAX_WATCHES];
 	__u32 count;
-	long online_cpus;
+	int uevents;
 };
 
 struct watches *watches_new(const struct engine *engine)
@@ -28,7 +29,7 @@ struct watches *watches_new(const struct engine *engine)
 
 	watches->engine = engine;
 	watches->links = must(calloc(engine->settings.nr_cpus, MAX_WATCHES * sizeof(void *)));
-	watches->online_cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	watches->uevents = -1;
 	return watches;
 }
 
@@ -47,6 +48,8 @@ void watches_free(struct watches *watches)
 	for (__u32 watch = 0; watch < MAX_WATCHES; watch++)
 		release(watches, watch);
 	bpf_object__close(watches->object);
+	if (watches->uevents >= 0)
+		close(watches->uevents);
 	free(watches->links);
 	free(watches);
 }
@@ -63,13 +66,11 @@ int watches_tallies_fd(const struct watches *watches)
 	return watches->count ? bpf_object__find_map_fd_by_name(watches->object, "tallies") : -1;
 }
 
-bool watches_outgrown(const struct watches *watches)
-{
-	return watches->count && sysconf(_SC_NPROCESSORS_ONLN) > watches->online_cpus;
-}
-
 static int load(struct watches *watches)
 {
+	watches->uevents = uevents_open();
+	if (watches->uevents < 0)
+		return -errno;
 	watches->object = engine_open(watches->engine, watch_bpf__elf_bytes, COPY_ONLY);
 	if (!watches->object)
 		return -errno;
@@ -134,6 +135,40 @@ int watches_add(struct watches *watches, const char *name)
 	}
 	watches->names[watches->count++] = name;
 	return 0;
+}
+
+int watches_fd(const struct watches *watches)
+{
+	return watches->uevents;
+}
+
+/* A CPU's perf events end when it goes offline, and do not come back with it. */
+static void arm_again(struct watches *watches, __u32 cpu)
+{
+	for (__u32 watch = 0; watch < watches->count; watch++) {
+		struct bpf_link **link =
+			&watches->links[watch * watches->engine->settings.nr_cpus + cpu];
+
+		if (!watches->engine->shared->watches[watch].active)
+			continue;
+		engine_lose(watches->engine, LOSS_REFERENCES, 1);
+		bpf_link__destroy(*link);
+		*link = NULL;
+		arm(watches, watch, cpu);
+	}
+}
+
+void watches_follow_cpus(struct watches *watches)
+{
+	struct uevent event;
+
+	while (uevents_next(watches->uevents, &event)) {
+		if (!event.overrun && !uevent_is(&event, "online", "cpu"))
+			continue;
+		for (__u32 cpu = 0; cpu < watches->engine->settings.nr_cpus; cpu++)
+			if (event.overrun || strtoul(event.name + strlen("cpu"), NULL, 10) == cpu)
+				arm_again(watches, cpu);
+	}
 }
 
 const char *watch_problem(int err)

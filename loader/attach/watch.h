@@ -17,8 +17,10 @@ const char *watch_problem(int err);
 void watches_prune(struct watches *watches);
 /* The map of who held and put them, or a negative number if nothing is watched. */
 int watches_tallies_fd(const struct watches *watches);
-/* Whether a CPU has come online that has no watchpoint. */
-bool watches_outgrown(const struct watches *watches);
+/* Becomes readable when watches_follow_cpus() may have something to do. Negative if none is set. */
+int watches_fd(const struct watches *watches);
+/* Sets watchpoints on the CPUs that have come online, and counts a loss for the time without. */
+void watches_follow_cpus(struct watches *watches);
 /* Who held and put each netdev. For after the trace: it reads a map by system call. */
 json_object *watches_describe(const struct watches *watches, const struct stacks *stacks);
 

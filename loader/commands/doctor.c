@@ -11,6 +11,7 @@
 #include "attach/watch.h"
 #include "commands/commands.h"
 #include "findings/print.h"
+#include "logs/kmsg.h"
 #include "util/diag.h"
 
 /* With no parser of its own, argp hands the input to the first child. */
@@ -30,6 +31,15 @@ static bool add_check(json_object *report, const char *name, const char *problem
 	return !problem;
 }
 
+static const char *check_log(void)
+{
+	struct kmsg *kmsg = kmsg_new(NULL, NULL);
+	const char *problem = kmsg ? NULL : KMSG_PROBLEM;
+
+	kmsg_free(kmsg);
+	return problem;
+}
+
 static int try_probes(json_object *report, const struct engine *engine, const struct units *units)
 {
 	struct watches *watches = watches_new(engine);
@@ -40,6 +50,7 @@ static int try_probes(json_object *report, const struct engine *engine, const st
 	json_object *probes = set(report, "probes", units_list(units)), *probe;
 
 	watches_free(watches);
+	whole &= add_check(report, "kernel-log", check_log());
 	whole &= add_check(report, "containment", start_containment(&enforcer, engine));
 	enforcer_destroy(&enforcer);
 	for_each_item(probe, probes) {
@@ -61,6 +72,8 @@ static int examine(json_object *report)
 	for (size_t i = 0; i < nr_checks; i++)
 		if (!add_check(report, checks[i].name, checks[i].run()))
 			return status;
+	if (!add_check(report, "switches", check_switches()))
+		return status;
 
 	err = engine_init(&engine, &(struct engine_options){});
 	units = err ? NULL : units_new(&engine);

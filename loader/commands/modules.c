@@ -111,8 +111,9 @@ static int show_status(bool json)
 {
 	json_object *status = record_new("modules"), *modules = set(status, "modules", new_array());
 
-	for (int i = 1; i < NR_MODULES; i++)
+	for (int i = CORE + 1; i < NR_MODULES; i++)
 		describe_module(append(modules, new_object()), module_names[i]);
+	describe_module(append(modules, new_object()), module_names[CORE]);
 	set(status, "hooks", describe_hooks());
 	show(status, json, print_status);
 	json_object_put(status);

@@ -21,6 +21,8 @@
 #define LEAK_GRACE (5 * NS_PER_SECOND)
 #define METRICS_PERIOD (15 * NS_PER_SECOND)
 #define NEVER INT64_MAX
+#define METRICS_PROBLEM \
+	"cannot write %s: %s; --metrics takes a file in a directory that can be written"
 
 struct run {
 	struct trace_arguments arguments;
@@ -49,14 +51,15 @@ static int catch_signals(bool hangup)
 	return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-/* A failure is named once, and the next period tries again. */
+/* A failure of the first write ends the run. A later one is named once, and is tried again. */
 static void write_metrics(struct run *run, const json_object *counts, bool running)
 {
 	int err = metrics_write(run->arguments.metrics, counts, running);
 
-	if (err && !run->metrics_failed)
-		note("cannot write %s: %s; --metrics takes a file in a directory that can be written",
-		     run->arguments.metrics, strerror(-err));
+	if (err && !run->metrics_due)
+		fail(STATUS_USAGE, METRICS_PROBLEM, run->arguments.metrics, strerror(-err));
+	else if (err && !run->metrics_failed)
+		note(METRICS_PROBLEM, run->arguments.metrics, strerror(-err));
 	run->metrics_failed = err;
 }
 

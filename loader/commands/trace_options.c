@@ -138,7 +138,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		tracer->engine.ring_kib = parse_count("--ring-size", arg, 16, 1 << 20);
 		break;
 	case OPTION_STUCK_AFTER:
-		tracer->stuck_after = parse_seconds("--stuck-after", arg);
+		tracer->engine.stuck_after = parse_seconds("--stuck-after", arg);
 		break;
 	case OPTION_SUPPRESS:
 		add_suppressions(tracer->suppressions, arg);
@@ -170,7 +170,7 @@ static const struct argp argp = {
 
 void trace_parse(int argc, char **argv, struct trace_arguments *arguments)
 {
-	*arguments = (struct trace_arguments){ .tracer = { .stuck_after = 10 * NS_PER_SECOND,
+	*arguments = (struct trace_arguments){ .tracer = { .engine.stuck_after = 10 * NS_PER_SECOND,
 							   .suppressions = new_array() } };
 	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, arguments);
 	if (arguments->leaks && !arguments->command)

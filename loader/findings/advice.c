@@ -30,8 +30,17 @@ static const struct rule_advice rules[] = {
 	{ "leak", "made an object that outlived the command",
 	  "Look for the path on which the code in the allocation stack does not destroy it. If it is meant to stay, put the key in a file for --suppress.",
 	  false },
+	{ "kernel-report", "made the kernel itself complain, in RDMA code",
+	  "Save the kernel's log, and run 'dmesg | rdmalife explain'. An earlier finding in this trace may be the cause. After an oops, reboot.",
+	  false },
 	{ NULL, "broke a rule that this release does not know",
 	  "Read this trace with the release of rdmalife that wrote it.", false },
+};
+
+static const struct rule_advice was_slow = {
+	"stuck-teardown", "was in a teardown for longer than --stuck-after allows",
+	"It ended while the tracer was stopped or busy, so its holders are not known. Make it happen again under a tracer that can run.",
+	false
 };
 
 static const struct rule_advice still_linked = {
@@ -62,9 +71,22 @@ static const char *const losses[][2] = {
 	{ "events",
 	  "events were dropped; raise --ring-size, write to a faster output, or leave out --events" },
 	{ "references", "changes of a watched netdev's counter were not seen" },
-	{ "teardowns", "teardowns were not timed, because thousands ran at once" },
+	{ "teardowns",
+	  "teardowns could not be timed: thousands ran at once, calls were lost, or they began before the trace and outlasted it" },
 	{ "holders",
 	  "searches for holders or leaks could not read all that they needed; 'rdmalife ls' says why" },
+	{ "modules",
+	  "modules may have been used before their probes were attached; load them before the trace" },
+	{ "outages",
+	  "times the probes were switched off, by kernel.ftrace_enabled or the kprobes switch in debugfs" },
+	{ "frees",
+	  "objects were freed unseen, as when another tracer attaches during the call; their records were mended" },
+	{ "pointers",
+	  "calls were handed something that the tracer does not know and that is no live id; it may have been freed before the trace" },
+	{ "oopses",
+	  "oopses happened outside RDMA code, and nothing after one can be trusted; see 'dmesg | rdmalife explain'" },
+	{ "log",
+	  "parts of the kernel's log could not be read, and may have held a report; 'rdmalife doctor' checks access, and log_buf_len= gives more room" },
 };
 
 const struct rule_advice *advice_for_rule(const char *rule)
@@ -78,6 +100,8 @@ const struct rule_advice *advice_for_rule(const char *rule)
 
 const struct rule_advice *advice_for_finding(const json_object *finding)
 {
+	if (get_bool(finding, "ended"))
+		return &was_slow;
 	if (get_bool(finding, "still_linked"))
 		return &still_linked;
 	if (text_is(finding, "rule", "free-while-in-use") && !length_of(get(finding, "holders")))

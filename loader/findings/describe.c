@@ -111,6 +111,7 @@ static json_object *describe_history(const struct describer *describer,
 		steps[count++].op = OP_FREE;
 	}
 	if (finding->rule != RULE_FREE_WHILE_IN_USE && finding->rule != RULE_LEAK &&
+	    finding->rule != RULE_KERNEL_REPORT &&
 	    (finding->rule != RULE_STUCK_TEARDOWN || !record->death.time))
 		steps[count++] = finding->access.step;
 
@@ -268,6 +269,8 @@ json_object *describe_own_finding(const struct describer *describer, enum rule r
 
 	if (rule == RULE_LEAK)
 		at = frames_outsider(access) ?: item_at(access, 0);
+	else if (rule == RULE_KERNEL_REPORT)
+		at = item_at(access, 0);
 	else
 		at = frames_in_module(access) ?:
 						frames_find(access, site_function(event->step.site));

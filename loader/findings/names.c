@@ -23,3 +23,17 @@ DEFINE_NAMES(cm_event_name, "ADDR_RESOLVED", "ADDR_ERROR", "ROUTE_RESOLVED", "RO
 	     "CONNECT_REQUEST", "CONNECT_RESPONSE", "CONNECT_ERROR", "UNREACHABLE", "REJECTED",
 	     "ESTABLISHED", "DISCONNECTED", "DEVICE_REMOVAL", "MULTICAST_JOIN", "MULTICAST_ERROR",
 	     "ADDR_CHANGE", "TIMEWAIT_EXIT")
+
+#define AS_KIND_AND_ROLE(function, kind, role, ...) { KIND_##kind, ROLE_##role },
+
+static const unsigned char probes[NR_PROBES][2] = { ALL_PROBES(AS_KIND_AND_ROLE) };
+
+unsigned int site_kind(unsigned int site)
+{
+	return probes[site][0];
+}
+
+unsigned int site_role(unsigned int site)
+{
+	return probes[site][1];
+}

@@ -12,6 +12,9 @@ const char *action_name(unsigned int action);
 const char *op_name(unsigned int op);
 const char *loss_name(unsigned int loss);
 const char *site_function(unsigned int site);
+/* These two take the site of a probe, which is one below NR_PROBES. */
+unsigned int site_kind(unsigned int site);
+unsigned int site_role(unsigned int site);
 const char *cm_event_name(unsigned int event);
 
 #endif

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "findings/output.h"
 #include "findings/text.h"
+#include "findings/trace_file.h"
 #include "util/diag.h"
 
 struct output {
 	const char *path;
-	FILE *file;
+	struct trace_file file;
 	json_object *start;
-	bool json, append, use_stdout, made_file, started, failed;
+	json_object *error; /* the first failure since the start, with which the file is to end */
+	bool json, use_stdout, use_file, started, failed;
 };
 
 static void cannot_write(struct output *output, const char *what, int error)
@@ -24,31 +24,40 @@ static void cannot_write(struct output *output, const char *what, int error)
 	     strerror(error));
 }
 
-static bool same_file(int one, int other)
+static int write_line(struct output *output, json_object *record, bool last)
 {
-	struct stat left, right;
+	char *line = xasprintf("%s\n", record_line(record));
+	int err = trace_file_write(&output->file, line, last);
 
-	return !fstat(one, &left) && !fstat(other, &right) && left.st_dev == right.st_dev &&
-	       left.st_ino == right.st_ino;
+	free(line);
+	return err;
 }
 
-/* A trace holds kernel addresses. */
-static int open_file(struct output *output)
+static void note_failure(void *context, enum status status, const char *message)
 {
-	int flags = O_CLOEXEC | (output->append ? O_RDWR | O_APPEND : O_WRONLY);
-	int fd = open(output->path, flags | O_CREAT | O_EXCL, 0600);
+	struct output *output = context;
 
-	output->made_file = fd >= 0;
-	return fd < 0 && errno == EEXIST ? open(output->path, flags) : fd;
+	if (!output->started || output->file.fd < 0)
+		return;
+	/* The program is about to end, and can allocate nothing. */
+	if (!strcmp(message, OUT_OF_MEMORY)) {
+		trace_file_write(&output->file,
+				 "{\"type\":\"error\",\"message\":\"" OUT_OF_MEMORY
+				 "\",\"status\":3}\n",
+				 true);
+	} else if (!output->error) {
+		output->error = record_new("error");
+		set_text(output->error, "message", message);
+		set_int(output->error, "status", status);
+	}
 }
 
 struct output *output_new(bool json, const char *path, bool append)
 {
 	struct output *output = must(malloc(sizeof(*output)));
-	int fd;
+	int err;
 
-	*output =
-		(struct output){ .path = path, .json = json, .append = append, .use_stdout = true };
+	*output = (struct output){ .path = path, .file.fd = -1, .json = json, .use_stdout = true };
 	if (!path)
 		return output;
 	if (!strcmp(path, "-")) {
@@ -56,64 +65,62 @@ struct output *output_new(bool json, const char *path, bool append)
 		return output;
 	}
 
-	fd = open_file(output);
-	if (fd < 0) {
-		cannot_write(output, path, errno);
+	err = trace_file_open(&output->file, path, append);
+	if (err) {
+		cannot_write(output, path, -err);
 		free(output);
 		return NULL;
 	}
-	output->use_stdout = !same_file(fd, STDOUT_FILENO);
-	output->file = must(fdopen(fd, "w"));
+	output->use_file = true;
+	output->use_stdout = !trace_file_is(&output->file, STDOUT_FILENO);
+	diag_listen(note_failure, output);
 	return output;
 }
 
 void output_free(struct output *output)
 {
-	if (output->file)
-		fclose(output->file);
-	if (output->made_file && !output->started)
+	if (output->error)
+		write_line(output, output->error, true);
+	diag_listen(NULL, NULL);
+	trace_file_close(&output->file);
+	if (output->file.made && !output->started)
 		unlink(output->path);
+	json_object_put(output->error);
 	json_object_put(output->start);
 	free(output);
 }
 
-static int prepare_file(const struct output *output)
+static void write_file(struct output *output, json_object *record, bool first)
 {
-	int fd = fileno(output->file);
-	char last;
+	int err = (first ? trace_file_begin(&output->file, output->use_stdout) : 0) ?:
+			  write_line(output, record, false);
 
-	/* EINVAL is a pipe or a device, which has nothing to cut. */
-	if (!output->append)
-		return output->use_stdout && ftruncate(fd, 0) && errno != EINVAL ? -errno : 0;
-	/* A tracer that was killed may have left half a line. */
-	if (pread(fd, &last, 1, lseek(fd, 0, SEEK_END) - 1) == 1 && last != '\n')
-		fputc('\n', output->file);
-	return 0;
-}
-
-static int write_file(struct output *output, json_object *record)
-{
-	return (output->started ? 0 : prepare_file(output)) ?: record_write(output->file, record);
+	if (!err)
+		return;
+	output->use_file = false;
+	/* With nothing traced yet, the error is all that there is to say. */
+	output->use_stdout &= output->started;
+	cannot_write(output, output->path, -err);
 }
 
 void output_reopen(struct output *output, json_object *rotation)
 {
-	int fd = output->file ? open_file(output) : -1;
+	struct trace_file new = { .fd = -1 };
+	int err = output->use_file ? trace_file_open(&new, output->path, output->file.append) : 0;
 
-	if (fd >= 0 && !same_file(fd, fileno(output->file))) {
-		record_write(output->file, rotation);
-		fclose(output->file);
-		output->file = must(fdopen(fd, "a"));
+	if (err) {
+		note("cannot open %s anew: %s; the trace goes on in the old file", output->path,
+		     strerror(-err));
+	} else if (output->use_file && !trace_file_is(&new, output->file.fd)) {
+		write_line(output, rotation, true);
+		trace_file_close(&output->file);
+		output->file = new;
 		set_bool(output->start, "continued", true);
 		share(output->start, rotation, "time");
 		share(output->start, rotation, "findings");
-		prepare_file(output);
-		record_write(output->file, output->start);
-	} else if (fd >= 0) {
-		close(fd);
-	} else if (output->file) {
-		note("cannot open %s anew: %s; the trace goes on in the old file", output->path,
-		     strerror(errno));
+		write_file(output, output->start, true);
+	} else {
+		trace_file_close(&new);
 	}
 	json_object_put(rotation);
 }
@@ -128,23 +135,19 @@ static int write_stdout(const struct output *output, json_object *record)
 
 void output_record(struct output *output, json_object *record)
 {
-	int err = output->file ? write_file(output, record) : 0;
+	bool first = !output->started;
+	int err;
 
-	if (err) {
-		fclose(output->file);
-		output->file = NULL;
-		/* With nothing traced yet, the error is all that there is to say. */
-		output->use_stdout &= output->started;
-		cannot_write(output, output->path, -err);
-	}
+	if (output->use_file)
+		write_file(output, record, first);
+	if (first)
+		output->start = json_object_get(record);
+	output->started = true;
 	err = output->use_stdout ? write_stdout(output, record) : 0;
 	if (err) {
 		output->use_stdout = false;
 		cannot_write(output, "standard output", -err);
 	}
-	if (!output->started)
-		output->start = json_object_get(record);
-	output->started = true;
 	json_object_put(record);
 }
 

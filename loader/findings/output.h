@@ -13,6 +13,7 @@ struct output *output_new(bool json, const char *path, bool append);
 /* If the file has been renamed, ends it with "rotation" and starts a new one. Takes over the
  * record. */
 void output_reopen(struct output *output, json_object *rotation);
+/* If the run has failed since its first record, the file ends with an "error" record. */
 void output_free(struct output *output);
 /* Takes over the record. A destination that fails is named once, and then left out. */
 void output_record(struct output *output, json_object *record);

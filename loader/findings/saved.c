@@ -20,6 +20,7 @@ struct reader {
 	size_t records;
 	int64_t findings;
 	bool runs, in_run, unfinished, gaps;
+	bool explained; /* the last record was an error, which says why the run has no summary */
 	int status;
 };
 
@@ -36,7 +37,18 @@ static int worse(int a, int b)
 {
 	if (a == STATUS_FINDINGS || b == STATUS_FINDINGS)
 		return STATUS_FINDINGS;
+	/* A run whose output failed exits with that, whatever else its summary says. */
+	if (a == STATUS_USAGE || b == STATUS_USAGE)
+		return STATUS_USAGE;
 	return a > b ? a : b;
+}
+
+static int error_status(const json_object *error)
+{
+	int64_t status = get_int(error, "status");
+
+	return status >= STATUS_USAGE && status <= STATUS_COMMAND_FAILED ? (int)status :
+									   STATUS_INCOMPLETE;
 }
 
 static void first(size_t *line, size_t number)
@@ -47,15 +59,19 @@ static void first(size_t *line, size_t number)
 
 static int take_record(struct reader *reader, json_object *record)
 {
-	if (record_is(record, "error"))
-		return 0;
-	if (record_is(record, "start")) {
+	if (record_is(record, "error")) {
+		/* A tracer that could not start left no trace. */
+		if (!reader->records)
+			return 0;
+		reader->status = worse(reader->status,
+				       reader->findings ? STATUS_FINDINGS : error_status(record));
+	} else if (record_is(record, "start")) {
 		if (get_int(record, "schema") > SCHEMA)
 			return fail(STATUS_USAGE,
 				    "%s has schema %" PRId64
 				    ", and this release reads up to %d; upgrade rdmalife",
 				    reader->name, get_int(record, "schema"), SCHEMA);
-		reader->unfinished |= reader->in_run;
+		reader->unfinished |= reader->in_run && !reader->explained;
 		reader->in_run = true;
 		/* After a rotation, it counts those of the earlier files. */
 		reader->findings = get_int(record, "findings");
@@ -68,6 +84,7 @@ static int take_record(struct reader *reader, json_object *record)
 		reader->findings += record_is(record, "finding") && reader->findings < INT64_MAX;
 	}
 	reader->runs |= reader->in_run;
+	reader->explained = record_is(record, "error");
 	reader->records++;
 	reader->take(reader->context, record);
 	return 0;
@@ -126,7 +143,7 @@ static int verdict(const struct reader *reader)
 	if (!reader->records && !reader->damaged_line)
 		return fail(STATUS_USAGE, "%s is empty; the tracer that wrote it never started",
 			    name);
-	if (reader->in_run || reader->unfinished || !reader->records)
+	if ((reader->in_run && !reader->explained) || reader->unfinished || !reader->records)
 		return fail(
 			STATUS_INCOMPLETE,
 			"%s is truncated: it ends before the summary, so later findings may be missing; stop the tracer with SIGINT or SIGTERM, and copy the whole file",

@@ -79,7 +79,8 @@ static const char *fault_of(const char *pattern)
 		return "a line has one key, rule:kind:function:culprit, and # starts a comment";
 	if (!names_any(fields[0], rule_name, NR_RULES))
 		return "there is no such rule; the rules are" RULES(AS_LISTED);
-	if (!names_any(fields[1], kind_name, NR_KINDS))
+	/* One past the last is "unknown", which a kernel-report may have. */
+	if (!names_any(fields[1], kind_name, NR_KINDS + 1))
 		return "there is no such kind; the kinds are" KINDS(AS_LISTED);
 	return NULL;
 }

@@ -183,6 +183,13 @@ static void render_summary(FILE *out, const json_object *summary)
 			    "complete: clean");
 }
 
+static void render_error(FILE *out, const json_object *error)
+{
+	fputs("rdmalife: the trace failed: ", out);
+	print_field(out, error, "message");
+	fputc('\n', out);
+}
+
 void text_render(FILE *out, const json_object *record)
 {
 	if (record_is(record, "event"))
@@ -199,4 +206,6 @@ void text_render(FILE *out, const json_object *record)
 		fputs("rdmalife: the trace goes on in the next file\n", out);
 	else if (record_is(record, "summary"))
 		render_summary(out, record);
+	else if (record_is(record, "error"))
+		render_error(out, record);
 }

@@ -16,6 +16,10 @@ static void print_object(FILE *out, const json_object *object)
 {
 	fputs("Object: ", out);
 	print_field(out, object, "kind");
+	if (text_is(object, "kind", "unknown")) {
+		fputc('\n', out);
+		return;
+	}
 	if (*get_text(object, "name")) {
 		fputc(' ', out);
 		print_field(out, object, "name");
@@ -88,6 +92,8 @@ static void print_timeline(FILE *out, const json_object *finding)
 	struct columns columns = {};
 	int used = COLUMN;
 
+	if (!length_of(history))
+		return;
 	for_each_item(step, history)
 		column_of(&columns, get_int(step, "pid"));
 	fprintf(out, "\nTimeline:\n%16s", "");
@@ -115,7 +121,13 @@ static void print_holders(FILE *out, const json_object *finding)
 	json_object *holder;
 
 	if (text_is(finding, "rule", "stuck-teardown")) {
-		fprintf(out, "\nIt has taken %.1f s so far.\n", get_seconds(finding, "seconds"));
+		fprintf(out,
+			get_bool(finding, "ended") ?
+				"\nIt took %.1f s.\n" :
+			get_bool(finding, "began_before_trace") ?
+				"\nIt began before the trace, and has taken at least %.1f s.\n" :
+				"\nIt has taken %.1f s so far.\n",
+			get_seconds(finding, "seconds"));
 		text_render_holder_list(out, finding);
 		return;
 	}
@@ -126,6 +138,23 @@ static void print_holders(FILE *out, const json_object *finding)
 		print_field(out, holder, "function");
 		fputs("().\n", out);
 	}
+}
+
+static void print_kernel_report(FILE *out, const json_object *finding)
+{
+	json_object *report = get(finding, "kernel_report");
+
+	if (!report)
+		return;
+	fprintf(out, "\nThe kernel's log has the whole report, at [%12.6f]:\n ",
+		get_seconds(finding, "time"));
+	print_field(out, report, "summary");
+	fputc('\n', out);
+	if (text_is(finding, "tied_by", "address"))
+		fputs(" An address in it lies in the object above, which may be only a bystander.\n",
+		      out);
+	else if (get(finding, "tied_by"))
+		fputs(" The task was inside a call on the object above.\n", out);
 }
 
 static void print_action(FILE *out, const json_object *finding)
@@ -170,6 +199,7 @@ void text_render_finding(FILE *out, const json_object *finding)
 	print_stacks(out, finding);
 	print_timeline(out, finding);
 	print_holders(out, finding);
+	print_kernel_report(out, finding);
 	print_action(out, finding);
 	if (get_bool(finding, "after_loss"))
 		fputs("The tracer had missed something by then, so the timeline may have gaps.\n",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "inspect/census.h"
+#include "inspect/liveness.h"
 #include "inspect/netdevs.h"
 #include "util/diag.h"
 
@@ -25,7 +26,7 @@ struct census {
 
 struct entries all_devices(struct memory *memory)
 {
-	if (!module_present("ib_core"))
+	if (!module_present(memory, "ib_core"))
 		return (struct entries){};
 	return xarray_entries(memory, memory_symbol(memory, "ib_core", "devices"));
 }
@@ -66,6 +67,7 @@ static bool first_time(struct census *census, enum kind kind, __u64 address)
 static void count_entry(struct census *census, enum kind kind, __u64 address, __u64 table,
 			const struct element *entry)
 {
+	unsigned int mark = memory_mark(census->memory);
 	struct sighting seen;
 
 	if (!address || !first_time(census, kind, address))
@@ -75,6 +77,8 @@ static void count_entry(struct census *census, enum kind kind, __u64 address, __
 	    (!census->device || seen.device == census->device ||
 	     (kind == KIND_SMC_LINK_GROUP && entry)))
 		census->take(census->context, &seen);
+	else
+		memory_forgive(census->memory, mark);
 	json_object_put(seen.object);
 }
 
@@ -110,7 +114,7 @@ static void count_tracked(struct census *census, __u64 device, enum kind kind, i
 
 static void count_on_device(struct census *census, __u64 device)
 {
-	if (module_present("rdma_cm"))
+	if (module_present(census->memory, "rdma_cm"))
 		count_tracked(census, device, KIND_CM_ID, RESTRACK_CM_ID,
 			      "rdma_cm:rdma_id_private.res");
 	count_tracked(census, device, KIND_QP, RESTRACK_QP, "ib_core:ib_qp.res");
@@ -143,7 +147,7 @@ static void count_everything(struct census *census)
 		count(census, KIND_IB_DEVICE, device->value);
 		count_on_device(census, device->value);
 	}
-	if (module_present("rdma_ucm"))
+	if (module_present(census->memory, "rdma_ucm"))
 		count_contexts(census);
 	free(devices.all);
 	free(netdevs.all);
@@ -158,7 +162,7 @@ static void count_traced(struct census *census, const struct history *history)
 		__u64 key = history->keys[i].key;
 
 		if (!tfind(&key, &census->counted, compare_keys) &&
-		    history_record_at(history, i, &record))
+		    history_record_at(history, i, &record) && !has_drifted(history, key, &record))
 			count(census, KEY_KIND(key), KEY_ADDRESS(key));
 	}
 }

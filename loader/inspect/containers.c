@@ -84,7 +84,12 @@ __u64 xarray_load(struct memory *memory, __u64 xarray, __u64 index)
 
 bool is_linked(struct memory *memory, __u64 node)
 {
-	return node && field(memory, node, "vmlinux:list_head.next.prev") == node;
+	unsigned int mark = memory_mark(memory);
+	bool linked = node && field(memory, node, "vmlinux:list_head.next.prev") == node;
+
+	/* A node that has left its list has poison in place of a successor. */
+	memory_forgive(memory, mark);
+	return linked;
 }
 
 struct entries list_entries(struct memory *memory, __u64 head, const char *member)

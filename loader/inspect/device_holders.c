@@ -73,16 +73,22 @@ static void advise(json_object *holder, bool removing)
 
 static bool is_blocking(const json_object *stack, const json_object *holder)
 {
+	bool inside = false;
 	json_object *frame;
 
 	for (size_t i = 0; i < ARRAY_SIZE(waits); i++)
 		if (text_is(holder, "kind", waits[i][0]) && frames_find(stack, waits[i][1]))
 			return true;
-	/* It is inside that module's own removal callback. */
-	for_each_item(frame, stack)
-		if (get(frame, "module") &&
-		    text_is(get(holder, "owner"), "module", get_text(frame, "module")))
-			return true;
+	/*
+	 * It is inside that module's own removal callback. Further out is whoever asked for the
+	 * removal, usually the driver.
+	 */
+	for_each_item(frame, stack) {
+		if (frame_is_in(frame, "remove_client_context"))
+			return inside;
+		inside |= get(frame, "module") &&
+			  text_is(get(holder, "owner"), "module", get_text(frame, "module"));
+	}
 	return false;
 }
 

@@ -137,16 +137,21 @@ void history_free(struct history *history)
 	free(history);
 }
 
-bool history_record_at(const struct history *history, size_t index, struct record *record)
+bool history_any_record_at(const struct history *history, size_t index, struct record *record)
 {
 	const struct map_entry *entry = &history->keys[index];
 
 	if (entry->address ? !memory_map_value(history->memory, entry, record, sizeof(*record)) :
 			     !read_home(history->shared, entry->key, record))
 		return false;
-	if (use_is_over(history->shared, record->users[0].who, entry->key & -MAX_KINDS))
+	if (use_is_over(history->shared, record->users[0].who, KEY_ADDRESS(entry->key)))
 		record->users[0].who = 0;
-	return (__u32)record->state < STATE_FREED && record->generation;
+	return record->generation;
+}
+
+bool history_record_at(const struct history *history, size_t index, struct record *record)
+{
+	return history_any_record_at(history, index, record) && (__u32)record->state < STATE_FREED;
 }
 
 bool history_record(const struct history *history, enum kind kind, __u64 address,

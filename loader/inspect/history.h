@@ -28,12 +28,11 @@ void history_free(struct history *history);
 bool history_record(const struct history *history, enum kind kind, __u64 address,
 		    struct record *record);
 bool history_record_at(const struct history *history, size_t index, struct record *record);
+/* The same, but true for a freed object as well. */
+bool history_any_record_at(const struct history *history, size_t index, struct record *record);
 /* The index of the watch on this netdev, or -1. */
 int history_watch(const struct history *history, __u64 netdev);
 /* When the task began its teardown of that kind, or 0. */
 int64_t history_teardown(const struct history *history, enum kind kind, __u32 pid);
-
-#define KEY_KIND(key) ((enum kind)((key) % MAX_KINDS))
-#define KEY_ADDRESS(key) ((key) - (key) % MAX_KINDS)
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "findings/names.h"
 #include "inspect/holders.h"
+#include "inspect/liveness.h"
 #include "inspect/tasks.h"
 #include "symbols/frames.h"
 #include "util/clock.h"
@@ -72,8 +73,11 @@ static void find_tasks(struct inquiry *inquiry, const struct sighting *seen, __u
 	for (int i = 0; i < NR_USERS; i++) {
 		const struct use *use = &seen->record.users[i];
 
+		/* A contested context has the users of its id, which the tracer has proved. */
 		if (use->who && use->pid != pid && use->task != handler &&
-		    task_of_pid(memory, use->pid) == use->task)
+		    (seen->record.contested ?
+			     task_of_pid(memory, use->pid) == use->task :
+			     call_goes_on(inquiry->sources->history, use, seen->address)))
 			add_task(inquiry, use->task, site_function(use->site));
 	}
 	if (!length_of(inquiry->holders))
@@ -114,7 +118,11 @@ json_object *holders_of(const struct sources *sources, enum kind kind, __u64 add
 	set(inquiry.answer, "unknown", new_array());
 	set_bool(inquiry.answer, "traced", sources->history);
 
-	if (kind == KIND_IB_DEVICE)
+	if (!address)
+		cannot_know(
+			&inquiry,
+			"the object and its holders: the teardown began before the tracer, so read its stack");
+	else if (kind == KIND_IB_DEVICE)
 		find_device_holders(&inquiry);
 	else if (kind == KIND_NET_DEVICE)
 		find_netdev_holders(&inquiry);

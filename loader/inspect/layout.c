@@ -6,7 +6,8 @@
 #include "inspect/layout.h"
 #include "util/diag.h"
 
-/* A module's BTF, under "module", or a struct, under "module:struct". */
+/* A module's BTF, under "module"; a struct, under "module:struct"; or a function, under its name.
+ */
 struct known {
 	char *name;
 	struct btf *own;
@@ -63,6 +64,16 @@ static struct known *remember(struct layout *layout, const char *path, size_t le
 	if (!*is_new)
 		free_known(known);
 	return kept;
+}
+
+bool layout_has_function(struct layout *layout, const char *name)
+{
+	bool is_new;
+	struct known *known = remember(layout, name, strlen(name), &is_new);
+
+	if (is_new)
+		known->id = btf__find_by_name_kind(layout->vmlinux, name, BTF_KIND_FUNC);
+	return known->id > 0;
 }
 
 static void find_struct(struct layout *layout, struct member *member)

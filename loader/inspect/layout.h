@@ -24,6 +24,8 @@ struct layout;
 /* Returns NULL with errno set. */
 struct layout *layout_new(void);
 void layout_free(struct layout *layout);
+/* Whether the kernel proper has it. */
+bool layout_has_function(struct layout *layout, const char *name);
 /* The path is as in memory.h, and must outlive the layout. */
 const struct member *layout_find(struct layout *layout, const char *path);
 

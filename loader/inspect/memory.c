@@ -10,8 +10,11 @@
 #include "inspect/layout.h"
 #include "inspect/memory.h"
 #include "peek.skel.h"
+#include "symbols/kallsyms.h"
 #include "util/diag.h"
+#include "util/modules.h"
 
+#define PAGE_BYTES 4096
 #define MAX_TEXT 64
 #define MAX_GAPS 16
 #define MAX_SYMBOLS 16
@@ -22,6 +25,7 @@ struct memory {
 	int read_fd;
 	struct layout *layout;
 	json_object *gaps;
+	unsigned int failed_reads;
 	/* 6.1 finds a symbol by going through them all. */
 	struct {
 		const char *name;
@@ -98,8 +102,23 @@ json_object *memory_take_gaps(struct memory *memory)
 {
 	json_object *gaps = memory->gaps;
 
+	if (memory->failed_reads)
+		memory_gap(
+			memory,
+			"memory that the kernel's own pointers lead to; it was changing, or is corrupt");
+	memory->failed_reads = 0;
 	memory->gaps = new_array();
 	return gaps;
+}
+
+unsigned int memory_mark(const struct memory *memory)
+{
+	return memory->failed_reads;
+}
+
+void memory_forgive(struct memory *memory, unsigned int mark)
+{
+	memory->failed_reads = mark;
 }
 
 static bool run(int program_fd, struct peek *peek)
@@ -119,6 +138,8 @@ bool memory_read(struct memory *memory, __u64 address, void *buffer, size_t size
 		memcpy(buffer, memory->window, size);
 	else
 		memset(buffer, 0, size);
+	/* NULL, and a member behind it, is an answer. */
+	memory->failed_reads += !read && address >= PAGE_BYTES;
 	return read;
 }
 
@@ -130,12 +151,31 @@ __u64 memory_word(struct memory *memory, __u64 address)
 	return word;
 }
 
-bool module_present(const char *module)
-{
-	char path[80];
+/* For a module that is built in, which sysfs lists only if it has parameters. */
+static const struct landmark {
+	const char *module;
+	const char *function; /* one that no build inlines */
+	const char *variable; /* one with a name of its own, beside those that are looked up */
+} landmarks[] = {
+	{ "ib_core", "ib_register_device", "devices_rwsem" },
+	{ "rdma_cm", "rdma_destroy_id", NULL },
+	{ "rdma_ucm", "ucma_write", "multicast_table" },
+	{ "smc", "smc_ib_remove_dev", NULL },
+};
 
-	snprintf(path, sizeof(path), "/sys/module/%s", module);
-	return !access(path, F_OK);
+static const struct landmark *landmark_of(const char *module)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(landmarks); i++)
+		if (!strcmp(landmarks[i].module, module))
+			return &landmarks[i];
+	return NULL;
+}
+
+bool module_present(struct memory *memory, const char *module)
+{
+	return module_loaded(module) ||
+	       (landmark_of(module) &&
+		layout_has_function(memory->layout, landmark_of(module)->function));
 }
 
 static __u64 look_up(struct memory *memory, const char *module, const char *name)
@@ -144,6 +184,15 @@ static __u64 look_up(struct memory *memory, const char *module, const char *name
 
 	snprintf(memory->window, PEEK_WINDOW, "%s%s%s", module, *module ? ":" : "", name);
 	return run(bpf_program__fd(program(memory, "find_symbol")), &peek) ? peek.address : 0;
+}
+
+/* In the kernel proper, several files may have a static variable called "devices". */
+static __u64 look_up_built_in(struct memory *memory, const char *module, const char *name)
+{
+	const struct landmark *landmark = landmark_of(module);
+	__u64 near = landmark && landmark->variable ? look_up(memory, "", landmark->variable) : 0;
+
+	return near ? kallsyms_nearest(name, near) : look_up(memory, "", name);
 }
 
 __u64 memory_symbol(struct memory *memory, const char *module, const char *name)
@@ -155,8 +204,9 @@ __u64 memory_symbol(struct memory *memory, const char *module, const char *name)
 		i++;
 	if (!memory->symbols[i].name || strcmp(memory->symbols[i].name, name) != 0) {
 		memory->symbols[i].name = name;
-		memory->symbols[i].address =
-			look_up(memory, module, name) ?: look_up(memory, "", name);
+		memory->symbols[i].address = module_loaded(module) ?
+						     look_up(memory, module, name) :
+						     look_up_built_in(memory, module, name);
 	}
 	if (!memory->symbols[i].address)
 		memory_gap(
@@ -227,6 +277,11 @@ __u64 container(struct memory *memory, __u64 member, const char *path)
 	return member ? member - find(memory, path)->offsets[0] : 0;
 }
 
+bool field_exists(struct memory *memory, const char *path)
+{
+	return layout_find(memory->layout, path)->found;
+}
+
 size_t field_size(struct memory *memory, const char *path)
 {
 	return find(memory, path)->size;
@@ -247,16 +302,23 @@ static void read_text(struct memory *memory, __u64 object, const char *path, cha
 	const struct member *member = find(memory, path);
 	__u64 address = address_of(memory, object, member);
 	size_t size = MAX_TEXT, in_page;
+	unsigned int mark;
 
 	if (address && btf_is_ptr(member->type))
 		address = memory_word(memory, address);
 	else if (member->size < size)
 		size = member->size;
 	/* The next page need not be there. */
-	in_page = 4096 - address % 4096;
+	in_page = PAGE_BYTES - address % PAGE_BYTES;
+	mark = memory_mark(memory);
 	memset(text, 0, MAX_TEXT + 1);
-	if (!memory_read(memory, address, text, size) && in_page < size)
+	if (!memory_read(memory, address, text, size) && in_page < size) {
+		memory_forgive(memory, mark);
 		memory_read(memory, address, text, in_page);
+	}
+	/* A name that is a constant of a module goes when that is unloaded. */
+	if (address >= KERNEL_TEXT)
+		memory_forgive(memory, mark);
 }
 
 void set_field_text(json_object *json, const char *key, struct memory *memory, __u64 object,

@@ -176,7 +176,7 @@ void find_netdev_holders(struct inquiry *inquiry)
 	set_int(inquiry->answer, "references", up.left);
 	for_each_entry(device, devices)
 		find_in_device(&up, device->value);
-	if (module_present("smc"))
+	if (module_present(inquiry->memory, "smc"))
 		find_in_pnet_table(&up);
 	if (watch >= 0)
 		add_suspects(&up, watch);

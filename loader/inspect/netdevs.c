@@ -35,7 +35,7 @@ __u64 netdev_netns(struct memory *memory, __u64 netdev)
 	return field(memory, netdev, "vmlinux:net_device.nd_net.net.ns.inum");
 }
 
-int netdev_references(struct memory *memory, __u64 netdev)
+static unsigned int sum_per_cpu(struct memory *memory, __u64 netdev)
 {
 	__u64 offsets = memory_symbol(memory, "vmlinux", "__per_cpu_offset");
 	__u64 counter = field(memory, netdev, "vmlinux:net_device.pcpu_refcnt");
@@ -46,13 +46,25 @@ int netdev_references(struct memory *memory, __u64 netdev)
 			    &share, sizeof(share));
 		sum += share;
 	}
-	return sum ? (int)sum - 1 : 0;
+	return sum;
+}
+
+int netdev_references(struct memory *memory, __u64 netdev)
+{
+	/* Without CONFIG_PCPU_DEV_REFCNT there is one counter. */
+	unsigned int count = field_exists(memory, "vmlinux:net_device.pcpu_refcnt") ?
+				     sum_per_cpu(memory, netdev) :
+				     field(memory, netdev, "vmlinux:net_device.dev_refcnt");
+
+	return count ? (int)count - 1 : 0;
 }
 
 /* By then such a netdev is on one list only, and that list's head is on the task's stack. */
 void add_waiting_netdevs(struct memory *memory, __u64 pid, __u64 task, struct entries *netdevs)
 {
 	__u64 head = field(memory, task, "vmlinux:task_struct.thread.sp"), first;
+	/* Most words of a stack are no pointers. */
+	unsigned int mark = memory_mark(memory);
 
 	for (int i = 0; i < STACK_WORDS && memory_read(memory, head, &first, sizeof(first));
 	     i++, head += sizeof(first)) {
@@ -64,12 +76,14 @@ void add_waiting_netdevs(struct memory *memory, __u64 pid, __u64 task, struct en
 		    !is_linked(memory,
 			       field_address(memory, netdev, "vmlinux:net_device.napi_list")))
 			continue;
+		memory_forgive(memory, mark);
 		list = list_entries(memory, head, "vmlinux:net_device.todo_list");
 		for_each_entry(entry, list)
 			entries_add(netdevs, pid, entry->value);
 		free(list.all);
 		return;
 	}
+	memory_forgive(memory, mark);
 }
 
 struct entries all_netdevs(struct memory *memory)

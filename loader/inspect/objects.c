@@ -112,6 +112,17 @@ static void see_device(struct memory *memory, struct sighting *seen)
 		(int64_t)field(memory, device, "ib_core:ib_device.coredev.rdma_net.net.ns.inum"));
 }
 
+/* A driver such as mlx5 makes QPs and CQs on its own device, some only when they are first needed.
+ */
+static bool is_kept_for_device(struct memory *memory, const struct sighting *seen)
+{
+	const char *module = get_text(get(seen->object, "owner"), "module");
+
+	return owned_by(seen, "ib_core") || owned_by(seen, "smc") ||
+	       (*module &&
+		field_text_is(memory, seen->device, "ib_core:ib_device.ops.owner.name", module));
+}
+
 static void see_qp(struct memory *memory, struct sighting *seen)
 {
 	__u64 qp = seen->address;
@@ -121,7 +132,7 @@ static void see_qp(struct memory *memory, struct sighting *seen)
 	/* rdma_cm makes QPs for others, who bring their own protection domain. */
 	if (owned_by(seen, "rdma_cm"))
 		set_owner(seen->object, memory, field_address(memory, qp, "ib_core:ib_qp.pd.res"));
-	seen->serves_device = owned_by(seen, "ib_core") || owned_by(seen, "smc");
+	seen->serves_device = is_kept_for_device(memory, seen);
 	set_int(seen->object, "number", (int64_t)field(memory, qp, "ib_core:ib_qp.qp_num"));
 	set_without_prefix(seen->object, "qp_type", field_enum(memory, qp, "ib_core:ib_qp.qp_type"),
 			   "IB_QPT_");
@@ -131,7 +142,7 @@ static void see_cq(struct memory *memory, struct sighting *seen)
 {
 	seen->device = field(memory, seen->address, "ib_core:ib_cq.device");
 	set_owner(seen->object, memory, field_address(memory, seen->address, "ib_core:ib_cq.res"));
-	seen->serves_device = owned_by(seen, "ib_core") || owned_by(seen, "smc");
+	seen->serves_device = is_kept_for_device(memory, seen);
 	set_int(seen->object, "number",
 		(int64_t)field(memory, seen->address, "ib_core:ib_cq.res.id"));
 }

@@ -15,7 +15,8 @@ struct sighting {
 	enum kind kind;
 	__u64 address;
 	__u64 device; /* the ib_device that it is on, or 0 */
-	bool serves_device; /* the RDMA core or smc made it, and drops it when it sees fit */
+	bool serves_device; /* the RDMA core, the driver or smc made it, and drops it when it sees
+			       fit */
 	struct record record; /* zero if no tracer knows the object */
 	json_object *object;
 };

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -203,9 +204,25 @@ static unsigned int on_warning(struct reader *reader)
 
 static unsigned int on_hung_task(struct reader *reader)
 {
-	if (words_find(&reader->words, 6, "blocked"))
-		begin(reader, "hung-task", FAULT_HANG);
+	const char *task = word_at(&reader->words, 2), *colon = strrchr(task, ':');
+
+	if (!words_find(&reader->words, 6, "blocked"))
+		return 2;
+	begin(reader, "hung-task", FAULT_HANG);
+	if (colon) {
+		snprintf(reader->report.comm, MAX_NAME, "%.*s", (int)(colon - task), task);
+		reader->report.pid = strtoul(colon + 1, NULL, 10);
+	}
 	return 2;
+}
+
+static unsigned int on_task(struct reader *reader)
+{
+	if (!reader->report.pid) {
+		reader->report.pid = strtoul(word_at(&reader->words, 1), NULL, 10);
+		copy_name(reader->report.comm, word_at(&reader->words, 3), "");
+	}
+	return 3;
 }
 
 static unsigned int on_netdev_wait(struct reader *reader)
@@ -366,6 +383,10 @@ static const struct marker {
 	{ "Oops:",				on_oops },
 	{ "kernel BUG at",			on_oops },
 	{ "invalid opcode:",			on_oops },
+	{ "divide error:",			on_oops },
+	{ "stack segment:",			on_oops },
+	{ "BUG: * stack guard page",		on_oops },
+	{ "BUG: stack guard page",		on_oops },
 	{ "[#*",				on_oops_count },
 	{ "refcount_t:",			on_refcount },
 	{ "list_del corruption*",		on_list },
@@ -374,6 +395,17 @@ static const struct marker {
 	{ "WARNING: CPU:",			on_warning },
 	{ "WARNING: at",			on_warning },
 	{ "WARNING: possible * *",		on_warning },
+	{ "WARNING: * at",			on_warning },
+	{ "WARNING: suspicious RCU",		on_warning },
+	{ "WARNING: inconsistent lock",		on_warning },
+	{ "WARNING: held lock freed!",		on_warning },
+	{ "WARNING: bad unlock",		on_warning },
+	{ "BUG: sleeping function",		on_warning },
+	{ "BUG: scheduling while",		on_warning },
+	{ "BUG: spinlock",			on_warning },
+	{ "BUG: soft lockup",			on_warning },
+	{ "BUG: workqueue leaked",		on_warning },
+	{ "UBSAN: * in",			on_warning },
 	{ "INFO: trying to register",		on_warning },
 	{ "INFO: task",				on_hung_task },
 	{ "unregister_netdevice: waiting for *", on_netdev_wait },
@@ -383,6 +415,7 @@ static const struct marker {
 	{ "Kernel panic -",			on_aftermath },
 	{ "NMI backtrace for",			on_aftermath },
 	{ "Showing all locks",			on_aftermath },
+	{ "PID: * Comm:",			on_task },
 	{ "Workqueue:",				on_workqueue },
 	{ "Call Trace:*",			on_trace },
 	{ "Call trace:*",			on_trace },
@@ -482,6 +515,14 @@ static unsigned int take_frame(struct reader *reader)
 	return used;
 }
 
+static void note_address(struct log_report *report, const char *word)
+{
+	word = after(word, "0x") ?: word;
+	if (report->nr_addresses < MAX_ADDRESSES && word[0] == 'f' && word[1] == 'f' &&
+	    strspn(word, "0123456789abcdef") == 16)
+		report->addresses[report->nr_addresses++] = strtoull(word, NULL, 16);
+}
+
 void reader_step(struct reader *reader)
 {
 	unsigned int used = take_marker(reader) ?: take_callee(reader) ?: take_frame(reader);
@@ -489,6 +530,7 @@ void reader_step(struct reader *reader)
 	if (used) {
 		reader->idle = 0;
 	} else if (reader->report.kind) {
+		note_address(&reader->report, word_at(&reader->words, 0));
 		reader->expect_place -= !!reader->expect_place;
 		if (++reader->idle == SECTION_IDLE && reader->section && reader->section->count)
 			reader->section = NULL;

@@ -9,6 +9,7 @@
 #define MAX_LOG_FRAMES 64
 #define MAX_NAME 64
 #define MAX_TRACKED 4
+#define MAX_ADDRESSES 32
 
 enum fault {
 	FAULT_UNKNOWN,
@@ -23,6 +24,8 @@ enum fault {
 
 struct log_frame {
 	char function[MAX_NAME]; /* without the compiler's suffixes */
+	char suffix[24], module[32];
+	uint32_t offset, size;
 	bool inlined;
 	bool rdma; /* its module or source file is of the RDMA stack */
 };
@@ -44,6 +47,11 @@ struct log_report {
 	char worker[MAX_NAME], device[MAX_NAME];
 	/* From a report of rdmalife's. */
 	char rule[MAX_NAME], object[MAX_NAME];
+	char comm[MAX_NAME];
+	uint32_t pid;
+	/* The first words that are addresses in the kernel's memory, such as those of registers. */
+	uint64_t addresses[MAX_ADDRESSES];
+	unsigned int nr_addresses;
 	long usage_count;
 	bool has_count, wild_jump, fallout, too_deep;
 };

@@ -73,11 +73,17 @@ void scanner_take(void *argument, const struct log_line *line)
 	}
 }
 
-void scanner_finish(struct scanner *scanner)
+void scanner_flush(struct scanner *scanner)
 {
 	for (size_t i = 0; i < scanner->count; i++) {
 		finish_reader(scanner->sources[i].reader);
 		free(scanner->sources[i].reader);
 	}
+	scanner->count = 0;
+}
+
+void scanner_finish(struct scanner *scanner)
+{
+	scanner_flush(scanner);
 	free(scanner);
 }

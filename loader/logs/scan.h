@@ -13,7 +13,9 @@ struct scanner;
 struct scanner *scanner_new(report_fn take, void *context);
 /* A line_fn. */
 void scanner_take(void *scanner, const struct log_line *line);
-/* Ends the open reports, and frees the scanner. */
+/* Ends the open reports, for a log that has fallen silent. */
+void scanner_flush(struct scanner *scanner);
+/* The same, and frees the scanner. */
 void scanner_finish(struct scanner *scanner);
 
 #endif

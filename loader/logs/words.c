@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "logs/prefix.h"
@@ -84,8 +85,6 @@ static bool is_source(const char *word)
 static unsigned int read_trailer(const struct words *words, unsigned int index,
 				 struct log_frame *frame)
 {
-	char module[MAX_NAME];
-
 	for (; index < LOOKAHEAD - 1; index++) {
 		const char *word = word_at(words, index),
 			   *end = *word == '[' ? after_symbol(word + 1) : NULL;
@@ -97,13 +96,27 @@ static unsigned int read_trailer(const struct words *words, unsigned int index,
 		} else if (words_are(words, index, "(unreliable)")) {
 			*frame->function = '\0';
 		} else if (end && *end && strchr("](>", *end)) {
-			copy_name(module, word + 1, "](");
-			frame->rdma |= is_rdma_module(module);
+			snprintf(frame->module, sizeof(frame->module), "%.*s",
+				 (int)strcspn(word + 1, "]("), word + 1);
+			frame->rdma |= is_rdma_module(frame->module);
 		} else {
 			break;
 		}
 	}
 	return index;
+}
+
+/* What follows a function's name: ".isra.0" from "suffix" up to "end", and then "+0x1a/0x90". */
+static void read_place(struct log_frame *frame, const char *suffix, const char *end)
+{
+	char *rest;
+
+	if (!after(end, "+0x"))
+		return;
+	snprintf(frame->suffix, sizeof(frame->suffix), "%.*s", (int)(end - suffix), suffix);
+	frame->offset = strtoul(end + 1, &rest, 16);
+	if (*rest == '/')
+		frame->size = strtoul(rest + 1, NULL, 16);
 }
 
 unsigned int words_frame(const struct words *words, unsigned int index, struct log_frame *frame)
@@ -127,5 +140,6 @@ unsigned int words_frame(const struct words *words, unsigned int index, struct l
 		return 0;
 	*frame = (struct log_frame){};
 	copy_name(frame->function, word, ".+");
+	read_place(frame, word + strcspn(word, ".+"), end);
 	return read_trailer(words, next, frame) - index;
 }

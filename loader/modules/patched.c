@@ -5,6 +5,7 @@
 #include "modules/patched.h"
 #include "util/diag.h"
 #include "util/files.h"
+#include "util/modules.h"
 
 bool module_is_patched(const char *module)
 {
@@ -12,6 +13,11 @@ bool module_is_patched(const char *module)
 
 	read_file(version, sizeof(version), "/sys/module/%s/version", module);
 	return !strcmp(version, PATCHED_PREFIX);
+}
+
+bool module_has_gates(const char *module)
+{
+	return module_held_by(HOOK_MODULE, module);
 }
 
 json_object *describe_hooks(void)

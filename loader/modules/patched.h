@@ -10,6 +10,8 @@
 #define PATCHED_PREFIX "rdmalife-"
 
 bool module_is_patched(const char *module);
+/* A build may have the fixes alone. Only one with gates links to the hook module. */
+bool module_has_gates(const char *module);
 /* The hook module's limits and counts, or NULL if it is not loaded. */
 json_object *describe_hooks(void);
 

@@ -13,23 +13,41 @@
 
 #define REFUSE(format, ...) fail(STATUS_USAGE, "nothing was changed: " format, ##__VA_ARGS__)
 
+static bool is_patched_file(const struct kmod_module *file)
+{
+	char *version = module_field(file, "version");
+	bool patched = !strncmp(version, PATCHED_PREFIX, strlen(PATCHED_PREFIX));
+
+	free(version);
+	return patched;
+}
+
+int check_stock(const struct module_set *stock)
+{
+	for (int i = 0; i < NR_MODULES; i++)
+		if (stock->files[i] && is_patched_file(stock->files[i]))
+			return REFUSE(
+				"%s should be the stock module, and is a patched one; reinstall the kernel's package",
+				kmod_module_get_path(stock->files[i]));
+	return 0;
+}
+
 static int check_release(const struct kmod_module *file)
 {
-	char *magic = module_field(file, "vermagic"), *version = module_field(file, "version");
+	char *magic = module_field(file, "vermagic");
 	const char *path = kmod_module_get_path(file);
 	struct utsname system;
 	int status = 0;
 
 	uname(&system);
 	magic[strcspn(magic, " ")] = '\0';
-	if (strncmp(version, PATCHED_PREFIX, strlen(PATCHED_PREFIX)) != 0)
+	if (!is_patched_file(file))
 		status = REFUSE("%s is not one of rdmalife's modules; build them with 'make kmod'",
 				path);
 	else if (strcmp(magic, system.release) != 0)
 		status = REFUSE("%s was built for %s; run 'make kmod KREL=%s'", path, magic,
 				system.release);
 	free(magic);
-	free(version);
 	return status;
 }
 
@@ -72,16 +90,21 @@ static int check_signature(const struct kmod_module *file)
 		kmod_module_get_path(file), locked ? "kernel lockdown" : "module.sig_enforce");
 }
 
+static int check_file(const struct kmod_module *file, const struct kmod_module *stock)
+{
+	return check_release(file)	     ?:
+		       check_signature(file) ?:
+		       stock		     ? check_symbols(file, stock) :
+					       0;
+}
+
 int check_files(const struct module_set *patched, const struct module_set *stock)
 {
 	int status = 0;
 
 	for (int i = 0; i < NR_MODULES && !status; i++)
-		status = check_release(patched->files[i])	    ?:
-				 check_signature(patched->files[i]) ?:
-				 stock->files[i] ?
-				 check_symbols(patched->files[i], stock->files[i]) :
-				 0;
+		if (patched->files[i])
+			status = check_file(patched->files[i], stock->files[i]);
 	return status;
 }
 
@@ -100,59 +123,81 @@ static char *process_with(const char *file)
 	return text;
 }
 
-/* Counts the references that the other swapped modules have. */
-static int check_dependants(const char *module, long *own)
+/* Returns a new string: a module that needs this one and is not unloaded with it. Counts the
+ * others. */
+static char *find_dependant(const char *module, long *own)
 {
-	char *path = xasprintf("/sys/module/%s/holders", module);
+	char *path = xasprintf("/sys/module/%s/holders", module), *found = NULL;
 	DIR *holders = opendir(path);
 	struct dirent *holder;
-	int status = 0;
 
 	free(path);
 	if (!holders)
-		return 0;
-	while (!status && (holder = readdir(holders))) {
-		if (is_swapped(holder->d_name))
+		return NULL;
+	while (!found && (holder = readdir(holders))) {
+		if (is_swapped(holder->d_name) || is_carried(holder->d_name))
 			++*own;
 		else if (holder->d_name[0] != '.')
-			status = REFUSE(
-				"%s is in use by the module %s; stop its work, and run 'modprobe -r %s'",
-				module, holder->d_name, holder->d_name);
+			found = must(strdup(holder->d_name));
 	}
 	closedir(holders);
-	return status;
+	return found;
 }
 
-static int check_module(const char *module)
+/* Returns a new string that says what keeps the module loaded and the remedy, or NULL. */
+static char *obstacle_to(const char *module)
 {
-	char count[16], *process = NULL;
+	char count[16], *user, *text;
 	long own = 0;
-	int status = check_dependants(module, &own);
 
+	user = find_dependant(module, &own);
 	read_file(count, sizeof(count), "/sys/module/%s/refcnt", module);
-	if (status || strtol(count, NULL, 10) <= own)
-		return status;
-	if (!strcmp(module, "smc"))
-		return REFUSE("smc is in use; close the SMC sockets");
-	process = process_with(strcmp(module, "rdma_rxe") ? "/infiniband/rdma_cm" :
-							    "/infiniband/uverbs");
-	if (process)
-		status = REFUSE("%s is in use by %s; stop that first", module, process);
-	else
-		status = REFUSE(
-			"%s is in use; stop what has it open, and any tool with probes in it",
-			module);
-	free(process);
-	return status;
+	if (user) {
+		text = xasprintf(
+			"%s is in use by the module %s; stop its work, and run 'modprobe -r %s'",
+			module, user, user);
+	} else if (strtol(count, NULL, 10) <= own) {
+		text = NULL;
+	} else if (!strcmp(module, "smc")) {
+		text = xasprintf("smc is in use; close the SMC sockets");
+	} else if (!strcmp(module, "ib_core")) {
+		text = xasprintf(
+			"ib_core is in use; stop what has an RDMA netlink socket open, such as rdma-ndd");
+	} else {
+		user = process_with(strcmp(module, "rdma_rxe") && !is_carried(module) ?
+					    "/infiniband/rdma_cm" :
+					    "/infiniband/uverbs");
+		text = user ? xasprintf("%s is in use by %s; stop that first", module, user) :
+			      xasprintf(
+				      "%s is in use; stop what has it open, and any tool with probes in it",
+				      module);
+	}
+	free(user);
+	return text;
 }
 
-int check_users(void)
+char *obstacle_to_core(void)
 {
-	char *tracer = process_with(BULLETIN_LINK);
+	char *obstacle = obstacle_to(module_names[CORE]);
+
+	for (int i = 0; i < NR_CARRIED && !obstacle; i++)
+		obstacle = obstacle_to(carried_names[i]);
+	return obstacle;
+}
+
+int check_users(bool with_core)
+{
+	char *tracer = process_with(BULLETIN_LINK), *obstacle = NULL;
 	int status = tracer ? REFUSE("the tracer %s pins the modules; stop it first", tracer) : 0;
 
+	for (int i = NR_MODULES - 1; i >= 0 && !status && !obstacle; i--)
+		if (i != CORE)
+			obstacle = obstacle_to(module_names[i]);
+	if (with_core && !status && !obstacle)
+		obstacle = obstacle_to_core();
+	if (obstacle)
+		status = REFUSE("%s", obstacle);
+	free(obstacle);
 	free(tracer);
-	for (int i = NR_MODULES - 1; i >= 0 && !status; i--)
-		status = check_module(module_names[i]);
 	return status;
 }

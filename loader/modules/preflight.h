@@ -8,7 +8,12 @@
 
 /* That the running kernel will take the patched files. */
 int check_files(const struct module_set *patched, const struct module_set *stock);
+/* That the files to go back to are not patched ones under the stock names. */
+int check_stock(const struct module_set *stock);
 /* That nobody is using the loaded modules. */
-int check_users(void);
+int check_users(bool with_core);
+
+/* Returns a new string that says why ib_core cannot be unloaded, or NULL. */
+char *obstacle_to_core(void);
 
 #endif

@@ -10,11 +10,14 @@
 #include "util/diag.h"
 #include "util/files.h"
 
-const char *const module_names[NR_MODULES] = { HOOK_MODULE, "rdma_cm", "rdma_ucm", "rdma_rxe",
-					       "smc" };
+const char *const module_names[NR_MODULES] = { HOOK_MODULE, "ib_core",	"rdma_cm",
+					       "rdma_ucm",  "rdma_rxe", "smc" };
+
+const char *const carried_names[NR_CARRIED] = { "ib_cm", "iw_cm", "ib_uverbs" };
 
 static const char *const homes[NR_MODULES] = {
 	NULL,
+	"drivers/infiniband/core",
 	"drivers/infiniband/core",
 	"drivers/infiniband/core",
 	"drivers/infiniband/sw/rxe",
@@ -29,11 +32,12 @@ bool is_swapped(const char *module)
 	return false;
 }
 
-bool module_loaded(const char *module)
+bool is_carried(const char *module)
 {
-	char state[16];
-
-	return read_file(state, sizeof(state), "/sys/module/%s/initstate", module) >= 0;
+	for (int i = 0; i < NR_CARRIED; i++)
+		if (!strcmp(module, carried_names[i]))
+			return true;
+	return false;
 }
 
 /* Takes over the directory's name. */
@@ -67,7 +71,8 @@ int find_stock(struct module_set *set)
 			       xasprintf("/lib/modules/%s/kernel/%s", system.release, homes[i])) &&
 		    !open_file(set, i,
 			       xasprintf("/var/lib/dkms/rdmalife/original_module/%s/%s",
-					 system.release, system.machine)))
+					 system.release, system.machine)) &&
+		    i != CORE)
 			return fail(
 				STATUS_USAGE,
 				"there is no stock %s under /lib/modules/%s to go back to; it must be a module, from the running kernel's package",
@@ -95,7 +100,8 @@ int find_patched(struct module_set *set, const char *directory)
 	int status = 0;
 
 	for (int i = 0; i < NR_MODULES && !status; i++)
-		if (!open_file(set, i, must(strdup(chosen))))
+		/* A set that an earlier release built has no ib_core. */
+		if (!open_file(set, i, must(strdup(chosen))) && i != CORE)
 			status = fail(
 				STATUS_USAGE,
 				"there is no %s.ko in %s; run 'make kmod' or install rdmalife-dkms, or name the directory with --dir",
@@ -126,29 +132,38 @@ char *module_field(const struct kmod_module *file, const char *key)
 	return copy;
 }
 
+int set_insert_by_name(const struct module_set *set, const char *name)
+{
+	struct kmod_module *module;
+	int err = kmod_module_new_from_name(set->kmod, name, &module);
+
+	if (err)
+		return err;
+	err = kmod_module_probe_insert_module(module, 0, NULL, NULL, NULL, NULL);
+	kmod_module_unref(module);
+	return err;
+}
+
 int set_insert(const struct module_set *set, int index)
 {
 	char *needs = module_field(set->files[index], "depends"), *rest = needs, *name;
-	struct kmod_module *needed;
+	char *options = xasprintf("%s %s", kmod_module_get_options(set->files[index]) ?: "",
+				  index == CORE && set->core_options ? set->core_options : "");
 	int err = 0;
 
-	while (!err && (name = strsep(&rest, ","))) {
-		if (!*name || is_swapped(name) ||
-		    kmod_module_new_from_name(set->kmod, name, &needed))
-			continue;
-		err = kmod_module_probe_insert_module(needed, 0, NULL, NULL, NULL, NULL);
-		kmod_module_unref(needed);
-	}
+	while (!err && (name = strsep(&rest, ",")))
+		if (*name && !is_swapped(name))
+			err = set_insert_by_name(set, name);
+	err = err ?: kmod_module_insert_module(set->files[index], 0, options);
+	free(options);
 	free(needs);
-	return err   ?:
-		       kmod_module_insert_module(set->files[index], 0,
-						 kmod_module_get_options(set->files[index]));
+	return err;
 }
 
-int set_remove(const struct module_set *set, int index)
+int set_remove(const struct module_set *set, const char *name)
 {
 	struct kmod_module *module;
-	int err = kmod_module_new_from_name(set->kmod, module_names[index], &module);
+	int err = kmod_module_new_from_name(set->kmod, name, &module);
 
 	if (err)
 		return err;

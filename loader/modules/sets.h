@@ -6,14 +6,23 @@
 #include <stdbool.h>
 #include <libkmod.h>
 
-#define NR_MODULES 5
+#include "util/modules.h"
+
+#define NR_MODULES 6
+/* The index of ib_core, which is swapped only if no other module needs it. */
+#define CORE 1
+#define NR_CARRIED 3
 
 /* In the order of loading. The first is the hook module, which has no stock twin. */
 extern const char *const module_names[NR_MODULES];
 
+/* Stock modules that ib_core's users need, and that have to go and come back with it. */
+extern const char *const carried_names[NR_CARRIED];
+
 struct module_set {
 	struct kmod_ctx *kmod;
 	struct kmod_module *files[NR_MODULES];
+	const char *core_options; /* for ib_core, beside those of modprobe.d; may be NULL */
 };
 
 /* These two say what is missing and return an exit status. "directory" may be NULL. */
@@ -22,11 +31,12 @@ int find_patched(struct module_set *set, const char *directory);
 void set_close(struct module_set *set);
 
 bool is_swapped(const char *module);
-bool module_loaded(const char *module);
+bool is_carried(const char *module);
 /* Returns a new string: a field of the file's modinfo, or "". */
 char *module_field(const struct kmod_module *file, const char *key);
 /* Loads what the file depends on, and then the file. Returns 0 or a negative errno. */
 int set_insert(const struct module_set *set, int index);
-int set_remove(const struct module_set *set, int index);
+int set_insert_by_name(const struct module_set *set, const char *module);
+int set_remove(const struct module_set *set, const char *module);
 
 #endif

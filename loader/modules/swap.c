@@ -9,12 +9,15 @@
 #include "modules/preflight.h"
 #include "modules/swap.h"
 #include "util/diag.h"
+#include "util/files.h"
 
 #define ALL ((1U << NR_MODULES) - 1)
 
 struct swap {
 	struct module_set stock, patched;
 	unsigned int loaded; /* a bit for each module that was loaded at the start */
+	unsigned int carried; /* the same for carried_names */
+	bool with_core;
 	struct link *links;
 	size_t nr_links;
 	char *problem; /* the first */
@@ -28,23 +31,74 @@ static bool step(struct swap *swap, int err, const char *verb, const char *what)
 	return !err;
 }
 
+static bool unload(struct swap *swap, const char *module)
+{
+	return !module_loaded(module) ||
+	       step(swap, set_remove(&swap->stock, module), "unload", module);
+}
+
+static bool unload_core(struct swap *swap)
+{
+	for (int i = 0; i < NR_CARRIED; i++)
+		if (!unload(swap, carried_names[i]))
+			return false;
+	return unload(swap, module_names[CORE]);
+}
+
 static bool remove_from(struct swap *swap, int first)
 {
 	for (int i = NR_MODULES - 1; i >= first; i--)
-		if (module_loaded(module_names[i]) &&
-		    !step(swap, set_remove(&swap->stock, i), "unload", module_names[i]))
+		if (i == CORE ? swap->with_core && !unload_core(swap) :
+				!unload(swap, module_names[i]))
 			return false;
 	return true;
+}
+
+static bool insert_core(struct swap *swap, const struct module_set *set)
+{
+	const char *core = module_names[CORE];
+	bool whole;
+
+	if (!swap->with_core)
+		return module_loaded(core) || !swap->stock.files[CORE] ||
+		       step(swap, set_insert(&swap->stock, CORE), "load", core);
+	whole = module_loaded(core) ||
+		step(swap, set_insert(set->files[CORE] ? set : &swap->stock, CORE), "load", core);
+	for (int i = 0; whole && i < NR_CARRIED; i++)
+		if (swap->carried & 1 << i)
+			whole = step(swap, set_insert_by_name(set, carried_names[i]), "load",
+				     carried_names[i]);
+	return whole;
 }
 
 static bool insert(struct swap *swap, const struct module_set *set, unsigned int which)
 {
 	bool whole = true;
 
-	for (int i = 0; i < NR_MODULES; i++)
-		if (which & 1 << i && set->files[i] && !module_loaded(module_names[i]))
+	for (int i = 0; i < NR_MODULES; i++) {
+		if (!(which & 1 << i))
+			continue;
+		if (i == CORE)
+			whole &= insert_core(swap, set);
+		else if (set->files[i] && !module_loaded(module_names[i]))
 			whole &= step(swap, set_insert(set, i), "load", module_names[i]);
+	}
 	return whole;
+}
+
+/* udev, or a program that needs a module, can load one by name between two steps of the swap. */
+static bool ends_with(struct swap *swap, const struct module_set *set, bool patched)
+{
+	for (int i = 0; i < NR_MODULES; i++) {
+		if (module_is_patched(module_names[i]) == patched ||
+		    (patched && (!set->files[i] || (i == CORE && !swap->with_core))))
+			continue;
+		swap->problem = swap->problem ?:
+					xasprintf("something else has loaded the %s %s meanwhile",
+						  patched ? "stock" : "patched", module_names[i]);
+		return false;
+	}
+	return true;
 }
 
 static bool add_links(struct swap *swap)
@@ -70,10 +124,17 @@ static unsigned int modules_where(bool (*holds)(const char *module))
 static void begin(struct swap *swap)
 {
 	sigset_t signals;
+	char shared[4];
 
 	sigfillset(&signals);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	swap->loaded = modules_where(module_loaded);
+	for (int i = 0; i < NR_CARRIED; i++)
+		swap->carried |= module_loaded(carried_names[i]) << i;
+	/* 'rdma system set netns' changes this parameter. */
+	if (read_file(shared, sizeof(shared), "/sys/module/ib_core/parameters/netns_mode") > 0)
+		swap->stock.core_options = swap->patched.core_options =
+			*shared == 'N' ? "netns_mode=0" : "netns_mode=1";
 	swap->links = links_list(&swap->nr_links);
 	for (size_t i = 0; i < swap->nr_links; i++)
 		note("the link %s on %s will be dropped and re-created", swap->links[i].name,
@@ -86,10 +147,9 @@ static bool go_stock(struct swap *swap, unsigned int which)
 {
 	bool whole = modules_where(module_is_patched) <= 1 || remove_from(swap, 1);
 
-	if (whole && module_loaded(HOOK_MODULE))
-		whole = step(swap, set_remove(&swap->stock, 0), "unload", HOOK_MODULE);
+	whole = whole && unload(swap, HOOK_MODULE);
 	whole &= insert(swap, &swap->stock, which);
-	return add_links(swap) && whole;
+	return add_links(swap) && whole && ends_with(swap, &swap->stock, false);
 }
 
 static int end(struct swap *swap, int status)
@@ -115,7 +175,8 @@ static int go_patched(struct swap *swap)
 			    remove_from(swap, 0) :
 			    insert(swap, &swap->patched, 1) && remove_from(swap, 1);
 
-	if (done && insert(swap, &swap->patched, ALL) && add_links(swap)) {
+	if (done && insert(swap, &swap->patched, ALL) && add_links(swap) &&
+	    ends_with(swap, &swap->patched, true)) {
 		note("the patched modules are loaded");
 		return 0;
 	}
@@ -125,6 +186,20 @@ static int go_patched(struct swap *swap)
 			    "the stock modules are not all back; run 'rdmalife modules status'");
 }
 
+/* A driver of real hardware needs ib_core, and that should not keep the other fixes out. */
+static bool can_swap_core(const struct swap *swap)
+{
+	char *obstacle;
+
+	if (!swap->patched.files[CORE] || !swap->stock.files[CORE])
+		return false;
+	obstacle = obstacle_to_core();
+	if (obstacle)
+		note("ib_core is left as it is: %s", obstacle);
+	free(obstacle);
+	return !obstacle;
+}
+
 int swap_in(const char *directory)
 {
 	struct swap swap = {};
@@ -132,9 +207,10 @@ int swap_in(const char *directory)
 			     find_patched(&swap.patched, directory)  ?:
 			     find_stock(&swap.stock)		     ?:
 			     check_files(&swap.patched, &swap.stock) ?:
-								       check_users();
+								       check_users(false);
 
 	if (!status) {
+		swap.with_core = can_swap_core(&swap);
 		begin(&swap);
 		status = go_patched(&swap);
 	}
@@ -150,7 +226,15 @@ int swap_back(void)
 		note("no patched module is loaded");
 		return 0;
 	}
-	status = check_root() ?: find_stock(&swap.stock) ?: check_users();
+	swap.with_core = module_is_patched(module_names[CORE]);
+	status = check_root()			  ?:
+			 find_stock(&swap.stock)  ?:
+			 check_stock(&swap.stock) ?:
+						    check_users(swap.with_core);
+	if (!status && swap.with_core && !swap.stock.files[CORE])
+		status = fail(
+			STATUS_USAGE,
+			"nothing was changed: there is no stock ib_core to go back to; reinstall the kernel's package");
 	if (status)
 		return end(&swap, status);
 	begin(&swap);

@@ -27,18 +27,29 @@ json_object *context_record(struct context *context, const char *type)
 	return record;
 }
 
+static void cannot_look(struct context *context)
+{
+	note(MEMORY_PROBLEM, strerror(errno));
+	engine_lose(&context->engine, LOSS_HOLDERS, 1);
+}
+
+struct memory *context_memory(struct context *context)
+{
+	context->memory = context->memory ?: memory_new();
+	if (!context->memory)
+		cannot_look(context);
+	return context->memory;
+}
+
 struct history *context_open(struct context *context)
 {
-	struct history *history = NULL;
+	struct history *history;
 
-	if (!context->memory)
-		context->memory = memory_new();
-	if (context->memory)
-		history = history_open(context->memory, context->bulletin);
-	if (!history) {
-		note(MEMORY_PROBLEM, strerror(errno));
-		engine_lose(&context->engine, LOSS_HOLDERS, 1);
-	}
+	if (!context_memory(context))
+		return NULL;
+	history = history_open(context->memory, context->bulletin);
+	if (!history)
+		cannot_look(context);
 	return history;
 }
 

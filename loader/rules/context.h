@@ -13,6 +13,8 @@ struct context {
 	struct ledger ledger;
 	struct stacks *stacks;
 	int bulletin;
+	/* For each module that was loaded during the trace, when that last was. */
+	json_object *module_loads;
 	/* NULL except during a search: it is large, and does not follow the reload of a module. */
 	struct memory *memory;
 	struct describer describer;
@@ -22,6 +24,8 @@ struct context {
 const struct describer *context_describer(struct context *context);
 /* A new record with the time. */
 json_object *context_record(struct context *context, const char *type);
+/* Returns the means to read memory, or counts a loss and returns NULL. */
+struct memory *context_memory(struct context *context);
 /* Returns a history that the caller frees, or counts a loss and returns NULL. */
 struct history *context_open(struct context *context);
 void context_close(struct context *context);

@@ -20,14 +20,15 @@ struct waiting {
 
 struct messages {
 	struct context *context;
-	const struct units *units;
+	struct units *units;
+	struct stuck *stuck;
 	struct watches *watches;
 	struct ring_buffer *ring;
 	struct waiting *waiting;
 	unsigned int batch;
 };
 
-int64_t count_losses(const struct context *context, const struct units *units, json_object *losses)
+int64_t count_losses(const struct context *context, struct units *units, json_object *losses)
 {
 	int64_t total = 0;
 
@@ -38,18 +39,25 @@ int64_t count_losses(const struct context *context, const struct units *units, j
 			count = (int64_t)units_lost_calls(units);
 		if (loss == LOSS_FINDINGS)
 			count += context->ledger.dropped;
-		if (losses)
-			set_int(losses, loss_name(loss), count);
+		set_int(losses, loss_name(loss), count);
 		total += count;
 	}
 	return total;
+}
+
+bool anything_lost(const struct context *context, struct units *units)
+{
+	for (int loss = 0; loss < NR_LOSSES; loss++)
+		if (context->engine.shared->lost[loss])
+			return true;
+	return context->ledger.dropped || units_missed_calls(units);
 }
 
 static json_object *describe(struct messages *messages, const struct finding_message *message)
 {
 	json_object *finding = describe_finding(context_describer(messages->context), message);
 
-	set_bool(finding, "after_loss", count_losses(messages->context, messages->units, NULL));
+	set_bool(finding, "after_loss", anything_lost(messages->context, messages->units));
 	return finding;
 }
 
@@ -107,6 +115,13 @@ static int take_message(void *argument, void *message, size_t size)
 		output_record(context->ledger.output,
 			      describe_event(context_describer(context), message));
 		break;
+	case MESSAGE_SLOW:
+		stuck_take_slow(messages->stuck, message, units_missed_calls(messages->units));
+		break;
+	case MESSAGE_MODULE:
+		set_int(context->module_loads, ((struct module_message *)message)->name,
+			(int64_t)((struct module_message *)message)->time);
+		break;
 	case MESSAGE_UNWATCH:
 		watches_prune(messages->watches);
 		break;
@@ -115,12 +130,14 @@ static int take_message(void *argument, void *message, size_t size)
 	return ++messages->batch % BATCH ? 0 : -EAGAIN;
 }
 
-struct messages *messages_new(struct context *context, const struct units *units,
-			      struct watches *watches)
+struct messages *messages_new(struct context *context, struct units *units, struct watches *watches,
+			      struct stuck *stuck)
 {
 	struct messages *messages = must(malloc(sizeof(*messages)));
 
-	*messages = (struct messages){ .context = context, .units = units, .watches = watches };
+	*messages = (struct messages){
+		.context = context, .units = units, .watches = watches, .stuck = stuck
+	};
 	messages->ring = ring_buffer__new(engine_map_fd(&context->engine, "messages"), take_message,
 					  messages, NULL);
 	if (messages->ring)

@@ -9,6 +9,15 @@
 #include "util/json.h"
 
 static bool use_json;
+static void (*listener)(void *context, enum status status, const char *message);
+static void *listener_context;
+
+void diag_listen(void (*listen)(void *context, enum status status, const char *message),
+		 void *context)
+{
+	listener = listen;
+	listener_context = context;
+}
 
 void diag_use_json(void)
 {
@@ -29,7 +38,9 @@ void *must(void *allocation)
 {
 	if (allocation)
 		return allocation;
-	fputs("rdmalife: out of memory\n", stderr);
+	fputs("rdmalife: " OUT_OF_MEMORY "\n", stderr);
+	if (listener)
+		listener(listener_context, STATUS_INCOMPLETE, OUT_OF_MEMORY);
 	exit(STATUS_INCOMPLETE);
 }
 
@@ -81,6 +92,8 @@ int fail(enum status status, const char *format, ...)
 	text = format_text(format, args);
 	va_end(args);
 	print_line(text);
+	if (listener)
+		listener(listener_context, status, text);
 	if (use_json) {
 		json_object *record = record_new("error");
 

@@ -19,6 +19,9 @@ enum status {
 
 /* Makes fail() also write an "error" record to standard output. */
 void diag_use_json(void);
+/* Has "listen" told of each failure, even of a lack of memory. NULL ends that. */
+void diag_listen(void (*listen)(void *context, enum status status, const char *message),
+		 void *context);
 /* Lets libbpf's and the verifier's messages through. */
 void diag_set_verbose(bool verbose);
 
@@ -26,6 +29,8 @@ void diag_set_verbose(bool verbose);
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same for an error that ends the command. Returns "status". */
 int fail(enum status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#define OUT_OF_MEMORY "out of memory"
 
 /* Returns its argument, or ends the program if an allocation failed. */
 void *must(void *allocation) __attribute__((returns_nonnull));

@@ -31,12 +31,15 @@ bool record_is(const json_object *record, const char *type)
 	return text_is(record, "type", type);
 }
 
+const char *record_line(json_object *record)
+{
+	return json_object_to_json_string_ext(record, JSON_C_TO_STRING_PLAIN |
+							      JSON_C_TO_STRING_NOSLASHESCAPE);
+}
+
 int record_write(FILE *file, json_object *record)
 {
-	const char *line = json_object_to_json_string_ext(
-		record, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
-
-	return fprintf(file, "%s\n", line) < 0 || fflush(file) ? -errno : 0;
+	return fprintf(file, "%s\n", record_line(record)) < 0 || fflush(file) ? -errno : 0;
 }
 
 json_object *set(json_object *object, const char *key, json_object *value)

@@ -12,6 +12,8 @@
 
 json_object *record_new(const char *type);
 bool record_is(const json_object *record, const char *type);
+/* The text lasts until the record is changed or put. */
+const char *record_line(json_object *record);
 /* Writes one line and flushes it. Returns 0 or a negative errno. */
 int record_write(FILE *file, json_object *record);
 
