@@ -27,7 +27,7 @@ say := @printf '  %-6s %s\n'
 MAKEFLAGS += --no-print-directory
 endif
 
-.PHONY: all kmod demo test test-kasan bench soak clean
+.PHONY: all kmod demo test test-kasan test-builtin bench soak storm clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -78,6 +78,11 @@ test-kasan:
 	$(Q)$(MAKE) -j$(JOBS) all workloads
 	$(Q)tests/kasan/run
 
+test-builtin:
+	$(Q)scripts/deps kasan
+	$(Q)$(MAKE) -j$(JOBS) all workloads
+	$(Q)tree=$$(tests/kernels/build 6.12 builtin) && tests/run -k "$$tree" -p tests/kernels/builtin-plan
+
 bench:
 	$(Q)scripts/deps bench
 	$(Q)$(MAKE) -j$(JOBS) all workloads
@@ -88,6 +93,12 @@ soak:
 	$(Q)$(MAKE) -j$(JOBS) all workloads
 	$(Q)GUEST_TIMEOUT=3600 tests/run -p tests/soak-plan
 	$(Q)cd build/logs && grep --exclude='*.console' '^# ' soak-long*
+
+storm:
+	$(Q)scripts/deps test
+	$(Q)$(MAKE) -j$(JOBS) all workloads
+	$(Q)tests/run -p tests/storm-plan
+	$(Q)cd build/logs && grep --exclude='*.console' '^# ' storm-long*
 
 clean:
 	rm -rf build

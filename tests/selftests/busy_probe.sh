@@ -5,6 +5,7 @@
 . "$(dirname "$0")/lib.sh"
 
 CALLS=500
+SLEEPS=/sys/kernel/tracing/events/syscalls/sys_enter_clock_nanosleep
 
 if [[ ${1-} == command ]]; then
 	stranger stale-call-from-timer $CALLS && stranger leak-ids 1 &&
@@ -29,5 +30,14 @@ else
 	expect "some are lost" 'summary | .losses.calls > 0 and (.complete | not)'
 	expect "so no leak is judged" 'summary.live.cm_id == 1 and findings("leak") == []'
 	check "which it says" grep 'cannot judge leaks' "$work/errors"
+
+	must mount -t tracefs tracefs /sys/kernel/tracing
+	trace_start
+	must stranger stale-call-from-timer $CALLS
+	echo "common_pid == $tracer" >$SLEEPS/filter && echo 1 >$SLEEPS/enable
+	must stranger stale-calls-apart 20
+	trace_stop
+	expect "later findings say that they come after a loss" 'findings[1:] | length == 20 and all(.after_loss)'
+	check "and the tracer does not sleep for each" test "$(grep -c nanosleep /sys/kernel/tracing/trace)" -lt 12
 fi
 finish

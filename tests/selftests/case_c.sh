@@ -11,12 +11,12 @@ trace_start --stuck-after 1000
 
 ip route add 192.0.2.0/24 dev lo
 cm_race unroutable &
-wait_for_finding null-object
+wait_for_finding kernel-report
 trace_stop
-expect "null-object on the net_device, under addr_resolve" 'findings | length == 1 and (.[0] |
+expect "null-object on the net_device, under addr_resolve" 'findings | length == 2 and (.[0] |
 	.rule == "null-object" and .object.kind == "net_device" and
 	.at.function == "rdma_copy_src_l2_addr" and
 	(.stacks.access | through("addr_resolve") and through("rdma_resolve_addr")))'
-check "the kernel did fault" wait_for not kernel_is_quiet
+expect "the kernel did fault, in that task" 'findings | .[1].rule == "kernel-report" and .[1].task.pid == .[0].task.pid'
 let_it_happen "case c"
 finish

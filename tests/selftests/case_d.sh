@@ -12,12 +12,12 @@ cm_race listen-while-binding &
 racer=$!
 [[ $FAULT != d-control ]] || finish_control "the listen waits for the bind" $racer ucma_listen rdma_cm
 
-wait_for_finding use-before-init
+wait_for_finding kernel-report
 trace_stop
-expect "use-before-init on the cm_id, in rdma_listen" 'findings | length == 1 and (.[0] |
+expect "use-before-init on the cm_id, in rdma_listen" 'findings | length == 2 and (.[0] |
 	.rule == "use-before-init" and .object.kind == "cm_id" and .at.function == "rdma_listen" and
 	(.stacks.access | through("ucma_listen")) and
 	(.history | through("rdma_bind_addr") and (map(.pid) | unique | length == 2)))'
-check "the kernel did fault" wait_for not kernel_is_quiet
+expect "the kernel did fault, in that task" 'findings | .[1].rule == "kernel-report" and .[1].task.pid == .[0].task.pid'
 let_it_happen "case d"
 finish

@@ -23,8 +23,12 @@ check "so does that of another with the same bug" eval "cm_offend 'stale-call 1'
 check "an older process carries on, and so does a new one" client rping -c -a $ADDRESS -p 7101 -C 5
 heir=$(echo $((pid - 1)) >/proc/sys/kernel/ns_last_pid && cm_offend & wait)
 check "a process that gets the offender's pid is not punished" test "$heir" = "$pid Success"
+
+# An interrupt that comes in user mode runs on the stack of the task that it interrupts.
+must stranger start-stale-timer 200
+check "a process that a timer's stale calls interrupt is not punished" eval "cm_offend '' 3 | grep Success"
 trace_stop
-expect "the finding says so" 'findings | length == 1 and .[0].action == "contained"'
+expect "the findings say who was" 'findings | map(.action) == ["contained", "reported"]'
 expect "and so does the summary" 'summary | .actions.contained == 2 and .complete and
 	.enforcement.level == "contain" and .enforcement.commands_denied == 2'
 finish

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib.sh"
 
 loaded_programs() {
-	bpftool -j prog show | jq 'map(select(.name // "" | test("^(enter|exit|count)_"))) | length'
+	bpftool -j prog show | jq 'map(select(.name // "" | test("^(enter|exit|notice)_"))) | length'
 }
 
 nothing_attached() {
@@ -25,6 +25,22 @@ check "--duration" exits 0 '' rdmalife trace --duration 0.5 -- sleep 1000
 check "a command that fails gives 5" exits 5 '' rdmalife trace --json -- sh -c 'exit 7'
 check "and its status is kept" query 'summary.command_status == 7' "$work/out"
 check "a command that does not exist" exits 5 'cannot run no-such' rdmalife trace -- no-such
+
+echo old >"$trace" && chmod 644 "$trace"
+check "a standard output that fails midway" exits 2 'cannot write standard output' \
+	bash -c "rdmalife trace -o $trace >/dev/full"
+check "a file that was there becomes private" test "$(stat -c %a "$trace")" = 600
+check "it ends with an error record" query 'map(.type) == ["start", "summary", "error"] and .[-1].status == 2'
+check "report exits as the run did" exits 2 '' rdmalife report "$trace"
+check "and shows it" grep '^rdmalife: the trace failed: cannot write standard output' "$work/out"
+
+mkdir "$work/small" && must mount -t tmpfs -o size=16k none "$work/small"
+at_exit umount "$work/small"
+modprobe dummy numdummies=0
+check "a disk that fills midway" exits 2 'No space left' rdmalife trace --events -o "$work/small/trace" -- \
+	bash -c 'for i in {1..20}; do ip link add full$i type dummy; done'
+check "has whole records, and the error last" query '.[1].type == "event" and .[-1].type == "error"' "$work/small/trace"
+check "which report shows" eval "exits 2 '' rdmalife report $work/small/trace && grep 'failed: .*No space left' $work/out"
 
 need_module rdma_ucm smc
 trace_start --watch-netdev lo

@@ -16,7 +16,7 @@ need_fault pauses patched-pauses listen patched-listen
 need_stranger
 need_rxe
 need_module smc 8021q
-if [[ -z ${UNFIXED-} || $* =~ id-table|netdev-ref ]] || has_kasan; then
+if [[ -z ${UNFIXED-} || $* =~ id-table|netdev-ref|addr-cancel ]] || has_kasan; then
 	trace_start --stuck-after "$([[ -n ${UNFIXED-} ]] && echo 30 || echo 1000)"
 fi
 
@@ -41,6 +41,9 @@ for fix in "$@"; do
 	check "without $fix, the bug shows" gives 1 "fixed_$fix"
 	[[ $fix != rxe-netdev-ref ]] || check "and the tracer sees it" wait_for query 'findings("use-after-free") |
 		any(.object.kind == "net_device" and (.stacks.access | through("rxe_query_port")))'
+	[[ $fix != core-addr-cancel ]] || check "and the tracer sees the stale callback" wait_for query '
+		findings("use-after-free") | any(.at.function == "addr_handler" and (.stacks.access | through("process_one_req")) and
+		(.stacks.free | through("resolve_in_reused_id")))'
 	has_kasan || continue
 	[[ $fix =~ cq-notify|qp-state|fasync ]] || check "the kernel's own checks see it" wait_for not kernel_is_quiet
 	[[ $fix != rxe-cq-notify ]] || check "the tracer sees the hang" wait_for_finding stuck-teardown

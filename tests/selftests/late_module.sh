@@ -36,7 +36,8 @@ need_throwaway
 stranger_file >/dev/null || skip_all "needs module/stranger.ko, built for this kernel"
 need_module ib_core
 rdmalife trace --leaks -o "$trace" -- "$0" command "$trace" >"$work/text" 2>"$work/errors"
-echo "# frees that were missed: $(query 'summary.live.cm_id - 2')"
+echo "# frees that were missed: $(query 'summary.losses.frees')"
 expect "only the two ids that were made later, and kept, are leaks" \
 	'summary | .command_status == 0 and .findings == 1 and .repeats[0].count == 2'
+expect "the time without probes is counted, and the records are mended" 'summary | .losses.modules == 1 and .live.cm_id == 2'
 finish

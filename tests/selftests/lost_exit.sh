@@ -1,22 +1,46 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# A second tracer attaches while a QP is being destroyed, which cancels the first one's sight of the
-# free. That must not become a leak.
+# A second tracer attaches while tasks are inside probed calls, which cancels the first one's sight
+# of their ends. That must become neither a leak nor a free under a caller.
 . "$(dirname "$0")/lib.sh"
 
+sleeps() {
+	awk '/^voluntary_ctxt_switches/ { print $2 }' "/proc/$1/status"
+}
+
+# The tracer runs this. It is stopped meanwhile, so that it cannot mend its records before ls runs.
 if [[ ${1-} == command ]]; then
+	at_exit kill -CONT $PPID
+	must stranger make-qps
+	stranger wait-in-qps 01 &
+	caller=$!
 	stranger destroy-qp-slowly &
-	must wait_for blocked_in $! destroy_after_signal
-	must rdmalife trace -- true
-	kill $!
-	wait
+	destroyer=$!
+	must wait_for blocked_in $caller wait_for_signal
+	must wait_for blocked_in $destroyer destroy_after_signal
+	rdmalife trace --stuck-after 1000 --duration 0.1 >/dev/null
+	kill -STOP $PPID
+	kill $destroyer
+	wait $destroyer
+	rdmalife ls --kind qp --json >"$2"
+
+	# The caller leaves the first QP unseen, and waits in the same place for the second.
+	before=$(sleeps $caller)
+	kill $caller
+	must wait_for eval "((\$(sleeps $caller) > before)) && blocked_in $caller wait_for_signal"
+	must stranger free-qp 0
+	kill $caller
+	wait $caller
+	stranger free-qp 1
 	exit
 fi
 
 need
 need_stranger
 need_rxe
-rdmalife trace --leaks --stuck-after 1000 -o "$trace" -- "$0" command >"$work/text" 2>"$work/errors"
-expect "the free was missed" 'summary | .command_status == 0 and .live.qp == 1'
-expect "which is no finding" 'findings == []'
+rdmalife trace --enforce --leaks --stuck-after 1000 -o "$trace" -- "$0" command "$work/ls" >"$work/text" 2>"$work/errors"
+expect "the free was missed, which is counted" 'summary | .command_status == 0 and .losses.frees == 1 and (.complete | not)'
+expect "its record is mended" 'summary.live.qp == 0'
+check "ls did not show it even before that" query 'map(select(.owner.module == "stranger")) | length == 2' "$work/ls"
+expect "there is no finding, and nobody is contained" 'findings == [] and summary.actions.contained == 0'
 finish

@@ -70,7 +70,7 @@ fixed_rxe-qp-state() {
 }
 
 fixed_rxe-cq-tasklet() {
-	scenario_holds busy destroy-cq-under-handler
+	scenario_holds busy free-cq-under-handler && scenario_holds busy destroy-cq-under-handler
 }
 
 send_pause() {
@@ -93,6 +93,26 @@ fixed_rxe-skb-netdev() {
 fixed_rxe-qp-timers() {
 	qp_fail || return 2
 	kernel_is_quiet
+}
+
+hold_requests() {
+	echo "$1" >/sys/module/ib_core/parameters/hold_requests
+}
+
+# The first id's request is paused between its callback and its unlinking. With the bug, the second
+# id's destruction cancels that one, and so waits for it. Its own request then runs after its free.
+fixed_core-addr-cancel() {
+	local caller status=0
+
+	pause ib_core
+	taskset -c 0 bash -c 'echo resolve-in-reused-id >/proc/stranger' &
+	caller=$!
+	ends_or $caller stays_in $caller rdma_addr_cancel && status=1
+	hold_requests 1
+	resume ib_core
+	wait $caller || status=2
+	hold_requests 0
+	return $status
 }
 
 # The second route walks the table.

@@ -20,6 +20,7 @@ stranger stale-call 1 2>/dev/null
 stranger stale-verbs
 stranger destroy-busy-qp
 stranger null-call
+stranger error-call
 stranger put-too-often spare0
 # These two leave their tasks blocked for good.
 stranger destroy-twice &
@@ -43,7 +44,7 @@ expect "free-while-in-use has the task that is inside, and the one that freed" '
 	length == 1 and (.[0] | .object.kind == "qp" and .at.function == "ib_modify_qp" and
 	(.stacks.access | through("modify_for_ever") and through("modify")) and
 	(.stacks.free | .[0].function == "ib_destroy_qp_user" and through("destroy_busy_qp")))'
-expect "null-object" 'findings("null-object") | length == 1 and (.[0] |
+expect "null-object, for NULL and for an error pointer" 'findings("null-object") | length == 2 and all(.[];
 	.at.function == "rdma_get_service_id" and (.stacks.access | within("stranger")))'
 expect "ref-underflow" 'findings("ref-underflow") | length == 1 and (.[0] |
 	.object.kind == "net_device" and .object.references == 0 and .at.module == "stranger")'
@@ -51,11 +52,11 @@ expect "double-destroy" 'findings("double-destroy") | length == 1 and (.[0] |
 	.at.function == "rdma_destroy_id" and .task.pid != .freed_by.pid)'
 expect "destroy-in-handler" 'findings("destroy-in-handler") | length == 1 and (.[0].stacks.access |
 	through("cma_cm_event_handler") and within("stranger"))'
-expect "nothing else, and nothing lost" 'summary | .findings == 8 and .complete'
+expect "nothing else, and nothing lost" 'summary | .findings == 9 and .complete'
 check "the text has one title for each" \
-	test "$(grep -cE '^BUG: rdmalife: [a-z-]+ in \w+\+0x\w+/0x\w+$' "$work/text")" = 8
+	test "$(grep -cE '^BUG: rdmalife: [a-z-]+ in \w+\+0x\w+/0x\w+$' "$work/text")" = 9
 check "and no other line that a log parser would take for one" \
-	test "$(grep -cE 'BUG:|WARNING:|INFO:' "$work/text")" = 8
+	test "$(grep -cE 'BUG:|WARNING:|INFO:' "$work/text")" = 9
 check "report exits as the run did" exits 1 '' rdmalife report "$trace"
 check "report equals the live text" diff "$work/text" "$work/out"
 wait "$tracer"

@@ -7,12 +7,12 @@
 directory=$built/kmod/$(uname -r)
 
 all_are() {
-	rdmalife modules status --json | query ".[0].modules | length == 4 and all(.state == \"$1\")" - &&
+	rdmalife modules status --json | query ".[0].modules | length == 5 and all(.state == \"$1\")" - &&
 		rdma link show rxe0/1 | grep 'ACTIVE.*netdev dummy0'
 }
 
 instances() {
-	stat -c %i /sys/module/{rdma_cm,rdma_ucm,rdma_rxe,smc}/initstate /sys/class/infiniband/rxe0
+	stat -c %i /sys/module/{ib_core,rdma_cm,rdma_ucm,rdma_rxe,smc}/initstate /sys/class/infiniband/rxe0
 }
 
 # refuses PATTERN ARGUMENT...
@@ -64,6 +64,12 @@ must altered smc 's/rdmalife_wait/rdmalife_wais/g'
 check "a failure midway" not rdmalife modules load --dir "$work/altered"
 check "brings the stock modules and the link back" all_are stock
 
+must modprobe ib_umad
+check "load leaves an ib_core that another module needs" \
+	eval "rdmalife modules load 2>&1 | grep 'ib_core is left as it is: .* by the module ib_umad'"
+check "and swaps the rest" eval 'is_patched rdma_cm && ! is_patched ib_core'
+must rmmod ib_umad
+
 for round in 1 2; do
 	rdmalife modules load >"$work/out" 2>"$work/err"
 	check "round $round: load" all_are patched || comment "$work/err"
@@ -71,6 +77,9 @@ for round in 1 2; do
 	check "and the fixes" grep 'fixed: cma-id-table: ' "$work/out"
 	check "rping works" work_rping
 	((round == 1)) || break
+	must modprobe ib_umad
+	check "restore refuses while a module needs the patched ib_core" refuses 'in use by the module ib_umad' restore
+	must rmmod ib_umad
 	check "restore" rdmalife modules restore
 	check "gives the stock modules" all_are stock
 	check "without the hook module" test ! -e /sys/module/rdmalife_hooks

@@ -13,6 +13,9 @@
 
 static bool throwaway;
 module_param(throwaway, bool, 0444);
+/* How many ids to make while it is being loaded. Unloading does not destroy them. */
+static char *ids = "0";
+module_param(ids, charp, 0444);
 
 int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event)
 {
@@ -46,9 +49,10 @@ unsigned int count_of(const char *argument)
 
 static ssize_t run(struct file *file, const char __user *user, size_t length, loff_t *offset)
 {
-	static const struct scenario *const tables[] = { legal_scenarios, misuse_scenarios,
-							 holding_scenarios, verbs_scenarios,
-							 regression_scenarios };
+	static const struct scenario *const tables[] = { legal_scenarios,      misuse_scenarios,
+							 holding_scenarios,    verbs_scenarios,
+							 regression_scenarios, caller_scenarios,
+							 complaint_scenarios };
 	const struct scenario *scenario;
 	char line[64] = "", *rest = line, *name;
 	int i;
@@ -70,9 +74,15 @@ static int __init stranger_init(void)
 {
 	if (!throwaway)
 		return -EPERM;
-	return proc_create("stranger", 0200, NULL, &ops) ? 0 : -ENOMEM;
+	return leak_ids(ids) ?: proc_create("stranger", 0200, NULL, &ops) ? 0 : -ENOMEM;
 }
 module_init(stranger_init);
+
+static void __exit stranger_exit(void)
+{
+	remove_proc_entry("stranger", NULL);
+}
+module_exit(stranger_exit);
 
 MODULE_DESCRIPTION("Test only: uses and misuses rdma_cm");
 MODULE_LICENSE("GPL");

@@ -66,20 +66,28 @@ static void call_freed_id(struct timer_list *timer)
 		mod_timer(timer, jiffies + 1);
 }
 
+/* The stale calls come one each tick, and interrupt whatever is running. */
+static int start_stale_timer(const char *argument)
+{
+	static DEFINE_TIMER(timer, call_freed_id);
+
+	freed_id = datagram_id();
+	if (IS_ERR(freed_id))
+		return PTR_ERR(freed_id);
+	rdma_destroy_id(freed_id);
+	atomic_set(&calls_left, count_of(argument) ?: 1);
+	mod_timer(&timer, jiffies + HZ / 10);
+	return 0;
+}
+
 /* Each stale call interrupts a task that keeps the same probe busy with a live id. */
 static int stale_call_from_timer(const char *argument)
 {
-	static DEFINE_TIMER(timer, call_freed_id);
 	struct rdma_cm_id *id = datagram_id();
 
 	if (IS_ERR(id))
 		return PTR_ERR(id);
-	freed_id = datagram_id();
-	if (!IS_ERR(freed_id)) {
-		rdma_destroy_id(freed_id);
-		atomic_set(&calls_left, count_of(argument) ?: 1);
-		mod_timer(&timer, jiffies + 1);
-	}
+	start_stale_timer(argument);
 	while (atomic_read(&calls_left)) {
 		call_blindly(id);
 		cond_resched();
@@ -103,6 +111,42 @@ static int destroy_again(const char *argument)
 static int null_call(const char *argument)
 {
 	call_blindly(NULL);
+	return 0;
+}
+
+static int error_call(const char *argument)
+{
+	call_blindly(ERR_PTR(-ENOEXEC));
+	return 0;
+}
+
+static int call_on_no_id(const char *argument)
+{
+	static unsigned long nothing[256];
+
+	call_blindly((struct rdma_cm_id *)nothing);
+	return 0;
+}
+
+static noinline void call_at_depth(struct rdma_cm_id *id, unsigned int depth)
+{
+	if (depth)
+		call_at_depth(id, depth - 1);
+	else
+		call_blindly(id);
+}
+
+/* Each call has another stack, and so is a finding of its own. */
+static int stale_calls_apart(const char *argument)
+{
+	struct rdma_cm_id *id = datagram_id();
+	unsigned int count = count_of(argument);
+
+	if (IS_ERR(id))
+		return PTR_ERR(id);
+	rdma_destroy_id(id);
+	while (count--)
+		call_at_depth(id, count);
 	return 0;
 }
 
@@ -161,6 +205,10 @@ const struct scenario misuse_scenarios[] = {
 	{ "stale-call-from-timer", stale_call_from_timer },
 	{ "destroy-again", destroy_again },
 	{ "null-call", null_call },
+	{ "error-call", error_call },
+	{ "call-on-no-id", call_on_no_id },
+	{ "stale-calls-apart", stale_calls_apart },
+	{ "start-stale-timer", start_stale_timer },
 	{ "put-too-often", put_too_often },
 	{ "destroy-twice", destroy_twice },
 	{ "destroy-in-handler", destroy_in_handler },

@@ -51,40 +51,88 @@ static void slow_handler(struct ib_cq *cq, void *context)
 
 static struct verbs flushed;
 
+static void ignore_completion(struct ib_cq *cq, struct ib_wc *completion)
+{
+}
+
 static void flush_a_send(struct work_struct *work)
 {
-	struct ib_rdma_wr request = { .wr = { .opcode = IB_WR_RDMA_WRITE,
+	static struct ib_cqe done = { ignore_completion };
+	struct ib_rdma_wr request = { .wr = { .wr_cqe = &done,
+					      .opcode = IB_WR_RDMA_WRITE,
 					      .send_flags = IB_SEND_SIGNALED } };
 
 	ib_post_send(flushed.qp, &request.wr, NULL);
 }
 
-/* Run it on CPU 1. Fails with -EBUSY if the CQ's destruction returns before its handler. */
-static int destroy_cq_under_handler(const char *argument)
-{
-	static DECLARE_WORK(work, flush_a_send);
-	struct ib_qp_attr attr = { .qp_state = IB_QPS_ERR };
-	int err = verbs_new(&flushed, slow_handler);
+static DECLARE_WORK(flush, flush_a_send);
 
-	if (err)
-		return err;
+/* Returns once the CQ's handler is running on CPU 0. */
+static int start_handler(void)
+{
+	struct ib_qp_attr attr = { .qp_state = IB_QPS_ERR };
+
 	WRITE_ONCE(cq_destroyed, false);
 	to_init(flushed.qp);
 	ib_modify_qp(flushed.qp, &attr, IB_QP_STATE);
 	ib_req_notify_cq(flushed.cq, IB_CQ_NEXT_COMP);
 	msleep(100);
-	schedule_work_on(0, &work);
-	err = spin_until(&in_handler, 15) ? 0 : -ETIMEDOUT;
+	schedule_work_on(0, &flush);
+	return spin_until(&in_handler, 15) ? 0 : -ETIMEDOUT;
+}
+
+static void end_handler(void)
+{
+	WRITE_ONCE(cq_destroyed, true);
+	flush_work(&flush);
+	flushed.qp = NULL;
+	flushed.cq = NULL;
+	verbs_free(&flushed);
+}
+
+/* Run it on CPU 1. Fails with -EBUSY if the CQ's destruction returns before its handler. */
+static int destroy_cq_under_handler(const char *argument)
+{
+	int err = verbs_new(&flushed, slow_handler);
+
+	if (err)
+		return err;
+	err = start_handler();
 	ib_destroy_qp(flushed.qp);
 	ib_destroy_cq(flushed.cq);
 	if (READ_ONCE(in_handler))
 		err = -EBUSY;
-	WRITE_ONCE(cq_destroyed, true);
-	flush_work(&work);
-	flushed.qp = NULL;
-	flushed.cq = NULL;
-	verbs_free(&flushed);
+	end_handler();
 	return err;
+}
+
+static int (*drivers_destroy)(struct ib_cq *cq, struct ib_udata *udata);
+static bool handler_was_late;
+
+static int check_and_destroy(struct ib_cq *cq, struct ib_udata *udata)
+{
+	cq->device->ops.destroy_cq = drivers_destroy;
+	handler_was_late = READ_ONCE(in_handler);
+	return drivers_destroy(cq, udata);
+}
+
+/*
+ * Run it on CPU 1. ib_free_cq() cancels the CQ's work before it calls the driver. Fails with -EBUSY
+ * if the handler, which would queue that work again, is still running by then.
+ */
+static int free_cq_under_handler(const char *argument)
+{
+	int err = verbs_new_polled(&flushed);
+
+	if (err)
+		return err;
+	flushed.cq->comp_handler = slow_handler;
+	err = start_handler();
+	drivers_destroy = xchg(&flushed.cq->device->ops.destroy_cq, check_and_destroy);
+	ib_destroy_qp(flushed.qp);
+	ib_free_cq(flushed.cq);
+	end_handler();
+	return handler_was_late ? -EBUSY : err;
 }
 
 static DECLARE_COMPLETION(event_came);
@@ -141,7 +189,38 @@ static int route_and_drop(const char *argument)
 		       wait_for_completion_killable(&event_came);
 }
 
+/* Returns a new id in the memory of one that has just been freed, or NULL. */
+static struct rdma_cm_id *successor_of(const void *freed, unsigned int tries)
+{
+	struct rdma_cm_id *id = new_id(ignore_event), *found;
+
+	if (id == freed || IS_ERR(id))
+		return IS_ERR(id) ? NULL : id;
+	found = tries ? successor_of(freed, tries - 1) : NULL;
+	rdma_destroy_id(id);
+	return found;
+}
+
+/* An id is resolved and destroyed. Its successor at the same address is destroyed unresolved. */
+static int resolve_in_reused_id(const char *argument)
+{
+	struct rdma_cm_id *id = new_id(note_event);
+	int err = PTR_ERR_OR_ZERO(id) ?: resolve(id) ?: wait_for_completion_killable(&event_came);
+
+	if (err)
+		return err;
+	rdma_destroy_id(id);
+	id = successor_of(id, 64);
+	if (!id)
+		return -EAGAIN;
+	err = resolve(id);
+	rdma_destroy_id(id);
+	return err;
+}
+
 const struct scenario regression_scenarios[] = {
+	{ "resolve-in-reused-id", resolve_in_reused_id },
+	{ "free-cq-under-handler", free_cq_under_handler },
 	{ "destroy-cq-under-handler", destroy_cq_under_handler },
 	{ "query-qp-state", query_qp_state },
 	{ "route-to-gid", route_to_gid },

@@ -13,7 +13,7 @@ struct scenario {
 };
 
 extern const struct scenario legal_scenarios[], misuse_scenarios[], holding_scenarios[],
-	verbs_scenarios[], regression_scenarios[];
+	verbs_scenarios[], regression_scenarios[], caller_scenarios[], complaint_scenarios[];
 
 int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event);
 /* Resolves the address of the tests' device, with a port on which nobody listens. */
@@ -21,6 +21,8 @@ int resolve(struct rdma_cm_id *id);
 /* A new id that is bound to the tests' device. */
 struct rdma_cm_id *bound_id(void);
 unsigned int count_of(const char *argument);
+/* Makes that many ids, which stay until "let-go". */
+int leak_ids(const char *count);
 
 /* A QP with all that it needs, on the tests' device. */
 struct verbs {
@@ -28,9 +30,12 @@ struct verbs {
 	struct ib_pd *pd;
 	struct ib_cq *cq;
 	struct ib_qp *qp;
+	bool polled; /* the CQ is from ib_alloc_cq() */
 };
 
 int verbs_new(struct verbs *verbs, ib_comp_handler handler);
+/* The same, with a CQ that the RDMA core polls from a workqueue. */
+int verbs_new_polled(struct verbs *verbs);
 /* Passes over the parts that are NULL. */
 void verbs_free(struct verbs *verbs);
 

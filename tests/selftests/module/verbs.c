@@ -4,13 +4,13 @@
 
 #include "stranger.h"
 
-int verbs_new(struct verbs *verbs, ib_comp_handler handler)
+static __always_inline int make_verbs(struct verbs *verbs, ib_comp_handler handler, bool polled)
 {
 	struct ib_qp_init_attr qp = { .cap = { 4, 4, 1, 1 }, .qp_type = IB_QPT_RC };
 	struct ib_cq_init_attr cq = { .cqe = 8 };
 	void *part;
 
-	*verbs = (struct verbs){};
+	*verbs = (struct verbs){ .polled = polled };
 	part = bound_id();
 	if (IS_ERR(part))
 		goto fail;
@@ -19,7 +19,8 @@ int verbs_new(struct verbs *verbs, ib_comp_handler handler)
 	if (IS_ERR(part))
 		goto fail;
 	verbs->pd = part;
-	part = ib_create_cq(verbs->id->device, handler, NULL, NULL, &cq);
+	part = polled ? ib_alloc_cq(verbs->id->device, NULL, cq.cqe, 0, IB_POLL_WORKQUEUE) :
+			ib_create_cq(verbs->id->device, handler, NULL, NULL, &cq);
 	if (IS_ERR(part))
 		goto fail;
 	verbs->cq = qp.send_cq = qp.recv_cq = part;
@@ -34,11 +35,23 @@ fail:
 	return PTR_ERR(part);
 }
 
+int verbs_new(struct verbs *verbs, ib_comp_handler handler)
+{
+	return make_verbs(verbs, handler, false);
+}
+
+int verbs_new_polled(struct verbs *verbs)
+{
+	return make_verbs(verbs, NULL, true);
+}
+
 void verbs_free(struct verbs *verbs)
 {
 	if (verbs->qp)
 		ib_destroy_qp(verbs->qp);
-	if (verbs->cq)
+	if (verbs->cq && verbs->polled)
+		ib_free_cq(verbs->cq);
+	else if (verbs->cq)
 		ib_destroy_cq(verbs->cq);
 	if (verbs->pd)
 		ib_dealloc_pd(verbs->pd);
