@@ -27,7 +27,7 @@ say := @printf '  %-6s %s\n'
 MAKEFLAGS += --no-print-directory
 endif
 
-.PHONY: all kmod demo test test-kasan test-builtin bench soak storm clean
+.PHONY: all kmod demo test test-kasan test-builtin test-mutants bench soak storm clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -82,6 +82,11 @@ test-builtin:
 	$(Q)scripts/deps kasan
 	$(Q)$(MAKE) -j$(JOBS) all workloads
 	$(Q)tree=$$(tests/kernels/build 6.12 builtin) && tests/run -k "$$tree" -p tests/kernels/builtin-plan
+
+test-mutants:
+	$(Q)scripts/deps test
+	$(Q)$(MAKE) -j$(JOBS) all workloads build/mutants/rdmalife
+	$(Q)tests/mutants/run
 
 bench:
 	$(Q)scripts/deps bench

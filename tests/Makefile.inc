@@ -13,6 +13,11 @@ build/selftests/%: tests/selftests/%.c tests/selftests/cm_util.h
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lrdmacm -libverbs -lmnl -lpthread
 
+build/mutants/rdmalife: tests/mutants/mute.c $(OBJECTS)
+	$(say) LD $@
+	$(Q)mkdir -p $(@D)
+	$(Q)$(CC) $(LOADER_FLAGS) $(CFLAGS) -Wl,--wrap=ledger_add,--wrap=count_losses -o $@ $^ $(LOADER_LIBS)
+
 # The unit tests run the loader's code under the sanitizers.
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZED := $(patsubst %.c,build/sanitized/%.o,$(filter-out loader/main.c,$(SOURCES)))

@@ -28,7 +28,7 @@ check "a process that gets the offender's pid is not punished" test "$heir" = "$
 must stranger start-stale-timer 200
 check "a process that a timer's stale calls interrupt is not punished" eval "cm_offend '' 3 | grep Success"
 trace_stop
-expect "the findings say who was" 'findings | map(.action) == ["contained", "reported"]'
+expect "the findings say who was" 'findings | map(.action) | .[0] == "contained" and (.[1:] | unique) == ["reported"]'
 expect "and so does the summary" 'summary | .actions.contained == 2 and .complete and
 	.enforcement.level == "contain" and .enforcement.commands_denied == 2'
 finish

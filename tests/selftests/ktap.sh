@@ -47,6 +47,7 @@ check() {
 	tail -n 80 "$output" | cut -c1-3000 | comment
 	echo "not ok $count $name"
 	((++failures))
+	[[ -z ${STOP_AT_FAILURE-} ]] || finish
 	return 1
 }
 
@@ -64,7 +65,7 @@ must() {
 
 # wait_for COMMAND...: the limit only ends a test that has already failed.
 wait_for() {
-	local deadline=$((SECONDS + ${patience:-400}))
+	local deadline=$((SECONDS + ${PATIENCE:-400}))
 
 	until "$@" &>/dev/null; do
 		if ((SECONDS > deadline)); then

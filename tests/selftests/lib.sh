@@ -7,7 +7,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 
 # The programs are beside the scripts once installed, and in build/ in a checkout.
 built=$here/../../build
-PATH=$here:$built/selftests:$built:$built/tools:$PATH:/usr/sbin:/sbin
+# RDMALIFE_BIN names a directory with another build of rdmalife to test.
+PATH=${RDMALIFE_BIN:+$RDMALIFE_BIN:}$here:$built/selftests:$built:$built/tools:$PATH:/usr/sbin:/sbin
 trace=$work/trace.json
 ADDRESS=198.51.100.1
 # Asked now, as a test may clear the log.

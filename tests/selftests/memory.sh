@@ -39,7 +39,7 @@ keep_ids() {
 		keepers+=($!)
 	done
 	for keeper in "${keepers[@]}"; do
-		patience=3000 must wait_for grep kept "$work/kept$keeper"
+		PATIENCE=3000 must wait_for grep kept "$work/kept$keeper"
 	done
 }
 
