@@ -42,6 +42,10 @@ check "a clean run gives 0" gives 0 '' jq -c "$without_findings else . end"
 check "an incomplete one 3" gives 3 '' jq -c "$without_findings | .complete = false else . end"
 check "a failed command 5" gives 5 '' jq -c "$without_findings | .command_status = 1 else . end"
 
+check "a trace that failed midway gives the status of its error" gives 2 '' \
+	jq -c 'select(.type == "start"), (select(.type == "summary") | {type: "error", message: "the disk is full", status: 2})'
+check "and shows why" grep -x 'rdmalife: the trace failed: the disk is full' "$work/out"
+
 check "as Trace Event JSON" exits 1 '' rdmalife report --format perfetto "$sample"
 check "each object has one bar, which ends after it begins" query '.[0].traceEvents | map(select(.ph == "b" or .ph == "e")) |
 	group_by(.id2.local) | length >= 4 and all(map(.ph) == ["b", "e"] and .[0].ts <= .[1].ts)' "$work/out"
