@@ -9,15 +9,23 @@ JOBS := $(shell nproc)
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter
 LIBRARIES := libbpf json-c libmnl libkmod libdw libsystemd
 LOADER_FLAGS = -std=gnu11 $(WARNINGS) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
-	-Iinclude -Iloader -isystem build/bpf $(shell pkg-config --cflags $(LIBRARIES))
+	-Iinclude -Ibuild/include -Iloader -isystem build/bpf $(shell pkg-config --cflags $(LIBRARIES))
 LOADER_LIBS = $(shell pkg-config --libs $(LIBRARIES))
-BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g $(WARNINGS) -D__TARGET_ARCH_x86 -D__x86_64__ -Iinclude \
-	-idirafter /usr/include/x86_64-linux-gnu
+BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g $(WARNINGS) -D__TARGET_ARCH_x86 -D__x86_64__ \
+	-Iinclude -Ibuild/include -Ibpf -Ibpf/arch/x86 -idirafter /usr/include/x86_64-linux-gnu
 
 SOURCES := $(wildcard loader/*.c loader/*/*.c)
 OBJECTS := $(SOURCES:%.c=build/%.o)
-BPF_SOURCES := $(wildcard bpf/*.bpf.c)
-SKELETONS := $(BPF_SOURCES:%.bpf.c=build/%.skel.h)
+BPF_SOURCES := $(filter-out bpf/probes.bpf.c,$(wildcard bpf/*.bpf.c))
+BPF_HEADERS := $(shell find bpf include -name '*.h')
+LISTS := build/include/all_probes.h build/include/all_facts.h
+GENERATED := $(BPF_SOURCES:%.bpf.c=build/%.skel.h) build/bpf/probes.skel.h $(LISTS)
+
+# bpf/probes.bpf.c is compiled once for each of these.
+PROBED_MODULES := $(shell sed -n 's/^\tX.\(\w*\),.*/\1/p' include/probed_modules.h)
+KPROBE_MODULES := $(shell sed -n 's/^\tX.\(\w*\),\s*KPROBE.*/\1/p' include/probed_modules.h)
+comma := ,
+probe_flags = -DTHIS_MODULE=MODULE_$1 -DPROBES_IN_$1=$(comma) $(if $(filter $1,$(KPROBE_MODULES)),-DBY_KPROBE)
 
 ifeq ($(V),1)
 say := @:
@@ -37,7 +45,7 @@ build/rdmalife: $(OBJECTS)
 	$(say) LD $@
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LOADER_LIBS)
 
-build/loader/%.o: loader/%.c Makefile | $(SKELETONS)
+build/loader/%.o: loader/%.c Makefile | $(GENERATED)
 	$(say) CC $<
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CC) $(LOADER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MD -MP -c -o $@ $<
@@ -48,11 +56,30 @@ build/tools-found:
 		"$(LIBRARIES) are needed; on Debian, run scripts/deps build" >&2; exit 1; }
 	$(Q)mkdir -p build/bpf && touch $@
 
+# The preprocessor cannot include a file for each line of a list, so these two headers do.
+build/include/all_probes.h: include/kinds.h Makefile
+	$(Q)mkdir -p $(@D)
+	$(Q)sed -n 's|^\tX(.*,\s*\(\w*\)).*|#include "../../include/kinds/\1.h"|p' $< >$@
+	$(Q)echo '#define ALL_PROBES(X)' $$(sed -n 's|^\tX(\(\w*\),.*|\1_PROBES(X)|p' $<) >>$@
+
+build/include/all_facts.h: build/include/all_probes.h
+	$(Q)sed -n 's|/include/kinds/|/bpf/kinds/|p' $< >$@
+
 # The linker step drops the DWARF and keeps the BTF.
-build/bpf/%.bpf.o: bpf/%.bpf.c $(wildcard bpf/*.h include/*.h) Makefile | build/tools-found
-	$(say) BPF $<
-	$(Q)$(CLANG) $(BPF_FLAGS) -c -o $@.full $<
+define compile_bpf
+	$(say) BPF $(@F)
+	$(Q)$(CLANG) $(BPF_FLAGS) $1 -c -o $@.full $<
 	$(Q)$(BPFTOOL) gen object $@ $@.full
+endef
+
+build/bpf/%.bpf.o: bpf/%.bpf.c $(BPF_HEADERS) $(LISTS) | build/tools-found
+	$(call compile_bpf)
+
+build/bpf/probes_%.bpf.o: bpf/probes.bpf.c $(BPF_HEADERS) $(LISTS) | build/tools-found
+	$(call compile_bpf,$(call probe_flags,$*))
+
+build/bpf/probes.skel.h: $(PROBED_MODULES:%=build/bpf/probes_%.skel.h)
+	$(Q)cat $^ >$@
 
 build/bpf/%.skel.h: build/bpf/%.bpf.o
 	$(Q)$(BPFTOOL) gen skeleton $< >$@

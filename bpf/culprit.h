@@ -3,6 +3,7 @@
 #ifndef RDMALIFE_CULPRIT_H
 #define RDMALIFE_CULPRIT_H
 
+#include "frames.h"
 #include "maps.h"
 
 static __always_inline struct process current_process(void)
@@ -18,7 +19,7 @@ static __always_inline struct process current_process(void)
  * A process is to blame only for what happens in its own system calls. In an interrupt it is a
  * bystander, and an interrupt that comes in user mode runs on the task's own stack, as do the
  * softirqs after it. So the frames must lead to a system call, and be on the task's stack too, in
- * case they pass an interrupt's entry by a name that stack.h does not know.
+ * case they pass an interrupt's entry by a name that entries.h does not know.
  */
 static __always_inline bool contain_culprit(const void *ctx, __u64 stack)
 {

@@ -1,40 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The answers to the gates of the patched modules. Without proof, a gate is open. */
+/* The program that answers the gates of the patched modules. */
 #ifndef RDMALIFE_GATES_H
 #define RDMALIFE_GATES_H
 
-#include "gate.h"
-#include "records.h"
-#include "teardowns.h"
+#include "facts.h"
+#include "engine/gates.h"
 
-/* Returns the rule that the call would break, or NR_RULES. */
-static __always_inline enum rule judge_use(const struct hit *hit, const struct record *record,
-					   enum gate_question question)
-{
-	if (is_err_or_null(hit->address))
-		return RULE_NULL_OBJECT;
-	if (record && (__u32)record->state >= STATE_FREED && !looks_alive(hit))
-		return question == QUESTION_DESTROY ? RULE_DOUBLE_DESTROY : RULE_USE_AFTER_FREE;
-	if (hit->facts & FACT_UNREADY)
-		return RULE_USE_BEFORE_INIT;
-	if (question == QUESTION_DESTROY && record && (__u32)record->state == STATE_DYING &&
-	    record->state != dying_by(hit->pid) && destroyer_is_inside(hit, record))
-		return RULE_DOUBLE_DESTROY;
-	return NR_RULES;
-}
-
-/* The teardown goes on to wait for the task that has the handler's lock, so it is no obstacle. */
-static __always_inline __u32 in_the_way(const struct hit *hit, struct record *record, __u64 handler)
-{
-	__u32 inside = users_inside(hit, record, hit->pid);
-
-	for (int i = 0; i < NR_USERS; i++)
-		if (record->users[i].task == handler)
-			inside &= ~(1 << i);
-	return inside;
-}
-
-static __noinline int begin_wait(const struct hit *hit, const struct record *record, __u32 inside)
+static __noinline __attribute__((unused)) int
+send_waiting(const struct hit *hit, const struct record *record, __u32 inside)
 {
 	struct finding_message *finding = finding_of_users(hit, record, inside);
 
@@ -45,7 +18,7 @@ static __noinline int begin_wait(const struct hit *hit, const struct record *rec
 	return 0;
 }
 
-static __always_inline void end_wait(const struct hit *hit, bool leak, __u64 began)
+static __always_inline void send_verdict(const struct hit *hit, bool leak, __u64 began)
 {
 	struct verdict_message verdict = {};
 
@@ -66,20 +39,20 @@ static __always_inline void answer_release(const struct hit *hit, struct record 
 {
 	bool known = record && (__u32)record->state < STATE_FREED;
 	__u32 inside = known ? in_the_way(hit, record, handler) : 0;
-	bool busy = known && (hit->kind == KIND_UCMA_CTX ? still_referenced(hit) :
-							   inside || gate->work_busy);
+	bool busy = known && (has_trait(hit, TRAIT_COUNTED_USERS) ? still_referenced(hit) :
+								    inside || gate->work_busy);
 
 	if (busy && !gate->cookie) {
-		begin_wait(hit, record, inside);
+		send_waiting(hit, record, inside);
 		gate->cookie = bpf_ktime_get_ns();
 	}
 	gate->closed = busy;
 	if (!gate->cookie || (busy && gate->question == QUESTION_RELEASE))
 		return;
-	end_wait(hit, busy, gate->cookie);
+	send_verdict(hit, busy, gate->cookie);
 	if (busy) {
 		revive(hit, record);
-		teardown_ends(hit, bpf_ktime_get_ns());
+		teardown_ends(hit, ending_teardown(hit), bpf_ktime_get_ns());
 	}
 }
 
@@ -98,33 +71,31 @@ static __always_inline void answer_use(struct hit *hit, const struct record *rec
 	report(hit, record, rule, 0);
 }
 
-/*
- * A file's program for the gates of its kinds. "unready" gives FACT_UNREADY if the object cannot
- * listen yet, and "handler" is the task that has its handler's lock.
- */
-#define GATE_PROGRAM(kinds, unready, handler)                                                      \
-	SEC("raw_tp.w/rdmalife_gate")                                                              \
-	int answer_gate(struct bpf_raw_tracepoint_args *ctx)                                       \
-	{                                                                                          \
-		struct gate *gate = (struct gate *)ctx->args[0];                                   \
-		struct hit this = { .ctx = ctx, .site = SITE_gate };                               \
-		struct hit *hit = &this;                                                           \
-		struct record *record;                                                             \
-                                                                                                   \
-		if (!gate || gate->kind >= NR_KINDS || !((kinds) >> gate->kind & 1) ||             \
-		    shared.phase != PHASE_TRACING)                                                 \
-			return 0;                                                                  \
-		hit->kind = gate->kind;                                                            \
-		hit->address = gate->object;                                                       \
-		hit->pid = (__u32)bpf_get_current_pid_tgid();                                      \
-		hit->facts = gate->question == QUESTION_LISTEN ? (unready) : 0;                    \
-		record = find_record(hit->address, hit->kind);                                     \
-		if (gate->question == QUESTION_RELEASE || gate->question == QUESTION_LAST_RELEASE) \
-			answer_release(hit, record, gate, handler);                                \
-		else                                                                               \
-			answer_use(hit, record, gate,                                              \
-				   gate->question == QUESTION_UNLOCK ? (handler) : 0);             \
-		return 0;                                                                          \
-	}
+#define AS_GATED_BIT(id, name) | (__u64)(GATE_MODULE(id##_TRAITS) == THIS_MODULE) << KIND_##id
+
+/* The loader loads this only for the modules that answer some kind's gates. */
+SEC("raw_tp.w/rdmalife_gate")
+int answer_gate(struct bpf_raw_tracepoint_args *ctx)
+{
+	const __u64 kinds = THIS_MODULE == MODULE_vmlinux ? 0 : 0 KINDS(AS_GATED_BIT);
+	struct gate *gate = (struct gate *)ctx->args[0];
+	struct hit hit = { .ctx = ctx, .site = SITE_rdmalife_gate };
+	struct record *record;
+
+	if (!gate || gate->kind >= NR_KINDS || !(kinds >> gate->kind & 1) ||
+	    shared.phase != PHASE_TRACING)
+		return 0;
+	hit.kind = gate->kind;
+	hit.address = gate->object;
+	hit.pid = (__u32)bpf_get_current_pid_tgid();
+	hit.facts = gate->question == QUESTION_LISTEN ? unready(&hit) : 0;
+	record = find_record(hit.address, hit.kind);
+	if (gate->question == QUESTION_RELEASE || gate->question == QUESTION_LAST_RELEASE)
+		answer_release(&hit, record, gate, handler_of(&hit));
+	else
+		answer_use(&hit, record, gate,
+			   gate->question == QUESTION_UNLOCK ? handler_of(&hit) : 0);
+	return 0;
+}
 
 #endif

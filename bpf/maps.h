@@ -52,7 +52,7 @@ struct buffers {
 #define NR_WAYS 4
 #define MAX_MARKS 64
 
-/* How to know a stack again without unwinding it; paths.h has the method. */
+/* How to know a stack again without unwinding it; arch/x86/paths.h has the method. */
 struct path {
 	__u64 version; /* odd while it is being written */
 	__u64 key;
@@ -62,8 +62,7 @@ struct path {
 	struct mark {
 		__u64 value;
 		__u16 offset; /* in bytes from the return slot */
-		__u16 run; /* the bytes to read from here; 0 if an earlier mark's run has this one
-			    */
+		__u16 run; /* the bytes to read from here; 0 if an earlier mark's run has it */
 		__u16 place; /* in bytes from the start of its run */
 	} marks[MAX_MARKS];
 };
@@ -94,17 +93,52 @@ struct {
 	__uint(max_entries, 4096);
 } messages SEC(".maps");
 
-static __always_inline void lose(enum loss loss)
-{
-	__sync_fetch_and_add(&shared.lost[loss], 1);
-}
-
 /* An index that the verifier can see is below "size", a power of two. */
 static __always_inline __u64 bounded(__u64 index, __u64 size)
 {
 	if (!__builtin_constant_p(index))
 		barrier_var(index);
 	return index & (size - 1);
+}
+
+#include "engine/needs.h"
+
+static __always_inline struct record *overflow_find(__u64 key)
+{
+	return bpf_map_lookup_elem(&records, &key);
+}
+
+static __always_inline void overflow_add(__u64 key)
+{
+	__u32 zero = 0;
+	const struct record *empty = bpf_map_lookup_elem(&blank, &zero);
+
+	if (empty)
+		bpf_map_update_elem(&records, &key, empty, BPF_NOEXIST);
+}
+
+static __always_inline void overflow_delete(__u64 key)
+{
+	bpf_map_delete_elem(&records, &key);
+}
+
+static __always_inline __u64 *graveyard_place(__u32 index)
+{
+	return bpf_map_lookup_elem(&graveyard, &index);
+}
+
+static __always_inline __u64 now(void)
+{
+	return bpf_ktime_get_ns();
+}
+
+static __always_inline bool probes_are_kprobes(void)
+{
+#ifdef BY_KPROBE
+	return true;
+#else
+	return false;
+#endif
 }
 
 #define HASH_SEED 0x243f6a8885a308d3ULL

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Questions that the loader puts to the kernel. A program that cannot tell leaves the answer. */
-#include "living.h"
-#include "teardowns.h"
+#include "report.h"
+#include "engine/living.h"
 
 /* 0 for preempt=none, 1 for voluntary, more for the modes that preempt kernel code. */
 SEC("syscall")

@@ -4,18 +4,9 @@
 #define RDMALIFE_REPORT_H
 
 #include "culprit.h"
-#include "hit.h"
+#include "engine/teardowns.h"
 #include "inside.h"
 #include "stack.h"
-
-static __always_inline void fill_step(struct step *step, const struct hit *hit, enum op op)
-{
-	step->time = bpf_ktime_get_ns();
-	step->pid = hit->pid;
-	step->site = hit->site;
-	step->op = op;
-	step->detail = (__u8)hit->facts;
-}
 
 static __always_inline void fill_event(struct event_message *event, const struct hit *hit,
 				       const struct record *record, enum op op, __u64 stack)
@@ -64,6 +55,7 @@ finding_new(const struct hit *hit, const struct record *record, enum rule rule, 
 	finding->action = ACTION_REPORTED;
 	finding->gated = !!(hit->facts & FACT_GATED);
 	finding->linked = false;
+	finding->reused = false;
 	finding->inside = 0;
 	finding->references = 0;
 	/* With no record the read fails, and that clears the copy. */
@@ -89,12 +81,11 @@ static __always_inline bool count_repeat(__u64 key)
 	return count;
 }
 
-/* The kernel may panic before the loader next runs, but it can print its trace buffer as it does.
- */
+/* The kernel may panic before the loader next runs. It can then still print its trace buffer. */
 __noinline int last_words(__u64 rule, __u64 site, __u64 kind, __u64 address)
 {
 	static const char rules[NR_RULES][24] = { RULES(AS_NAME) };
-	static const char kinds[NR_KINDS][16] = { KINDS(AS_NAME) };
+	static const char kinds[NR_KINDS][16] = { KINDS(AS_KIND_NAME) };
 	static const char sites[NR_SITES][32] = { ALL_SITES(AS_FUNCTION) };
 
 	if (rule < NR_RULES && site < NR_SITES && kind < NR_KINDS)
@@ -157,15 +148,12 @@ static __noinline int make_report(const struct hit *hit, const struct record *re
 	return 0;
 }
 
-#define report(...) WITH_COPY(make_report, __VA_ARGS__)
-
 static __always_inline const struct use *first_inside(const struct record *record, __u32 inside)
 {
 	return &record->users[inside & 1 ? 0 : inside & 2 ? 1 : 2];
 }
 
-/* Starts a free-while-in-use finding. Its stack is that of the first task inside, if there is one.
- */
+/* The finding's stack is that of the first task inside, if there is one. */
 static __always_inline struct finding_message *
 finding_of_users(const struct hit *hit, const struct record *record, __u32 inside)
 {
@@ -187,6 +175,57 @@ finding_of_users(const struct hit *hit, const struct record *record, __u32 insid
 			finding->user_comms[i], COMM_LEN,
 			(void *)(finding->record.users[i].task + OFFSET(task_struct, comm)));
 	return finding;
+}
+
+static __always_inline void finding_of_users_send(const struct hit *hit,
+						  struct finding_message *finding, bool blame)
+{
+	if (blame)
+		finding->action = act(hit, current_stack(hit->ctx, hit->site));
+	finding_send(finding, finding->key + finding->action,
+		     finding->inside ? first_inside(&finding->record, finding->inside)->site :
+				       hit->site);
+}
+
+static __always_inline void finding_discard(struct finding_message *finding)
+{
+	bpf_ringbuf_discard(finding, 0);
+}
+
+/* Marks the message if its task is also inside a teardown of this kind, further out. */
+static long find_outer(__u32 kind, struct slow_message **message)
+{
+	const struct use *inner = &(*message)->teardown.call;
+	const struct teardown *other = find_teardown(inner->pid, kind);
+
+	if (other && other->call.return_slot > inner->return_slot &&
+	    still_inside(&other->call, other->address))
+		(*message)->nested = true;
+	return 0;
+}
+
+static __noinline __attribute__((unused)) int
+send_slow(const struct hit *hit, const struct teardown *teardown, __u64 ended)
+{
+	__u64 stack = current_stack(hit->ctx, hit->site);
+	struct slow_message *message = bpf_ringbuf_reserve(&messages, sizeof(*message), 0);
+
+	if (!message) {
+		lose(LOSS_FINDINGS);
+		return 0;
+	}
+	message->type = MESSAGE_SLOW;
+	message->slot = (as_number(teardown) - as_number(shared.teardowns)) / sizeof(*teardown);
+	message->teardown = *teardown;
+	message->ended = ended;
+	message->stack = stack;
+	message->nested = false;
+	bpf_loop(NR_KINDS, find_outer, &message, 0);
+	bpf_probe_read_kernel(&message->record, sizeof(message->record),
+			      find_record(hit->address, hit->kind));
+	bpf_get_current_comm(message->comm, sizeof(message->comm));
+	bpf_ringbuf_submit(message, 0);
+	return 0;
 }
 
 #endif

@@ -8,9 +8,9 @@
 
 #include <asm/unistd.h>
 
-#include "maps.h"
+#include "layout_check.h"
 
-#define COUNT_ARRIVAL(module_name)                                                     \
+#define COUNT_ARRIVAL(module_name, ...)                                                \
 	if (!bpf_strncmp(message.name, sizeof(message.name), #module_name)) {          \
 		shared.arrivals[MODULE_##module_name].module = module;                 \
 		__sync_fetch_and_add(&shared.arrivals[MODULE_##module_name].loads, 1); \
@@ -38,7 +38,7 @@ int notice_module(struct bpf_raw_tracepoint_args *ctx)
 /* A tracer, this one too, takes references to a module without using it. */
 static __always_inline bool is_attaching_probes(void)
 {
-	__u64 call = read_word(stack_top() + offsetof(struct pt_regs, orig_rax));
+	__u64 call = current_system_call();
 
 	return call == __NR_bpf || call == __NR_perf_event_open;
 }

@@ -7,37 +7,17 @@
 #define RDMALIFE_STACK_H
 
 #include "callers.h"
+#include "entries.h"
 
 struct naming {
 	const struct frames *frames;
 	struct stack_message *message;
 };
 
-#define STARTS_WITH(name, text)                                 \
-	({                                                      \
-		static const char prefix[] = text;              \
-                                                                \
-		!bpf_strncmp(name, sizeof(prefix) - 1, prefix); \
-	})
-
 /* Such a frame differs between a probe's first program and its spare. */
 static __always_inline bool is_probe(const char *name)
 {
 	return STARTS_WITH(name, "bpf_prog_") || STARTS_WITH(name, "bpf_trampoline_");
-}
-
-/* What lies beyond such a frame is a bystander, and would make a new stack of each interrupt. */
-static __always_inline bool is_interrupt_entry(const char *name)
-{
-	return STARTS_WITH(name, "handle_softirqs+") || STARTS_WITH(name, "__do_softirq+") ||
-	       STARTS_WITH(name, "asm_sysvec_") || STARTS_WITH(name, "asm_common_interrupt+") ||
-	       STARTS_WITH(name, "fred_entry_from_kernel+");
-}
-
-static __always_inline bool is_system_call(const char *name)
-{
-	return STARTS_WITH(name, "do_syscall_64+") || STARTS_WITH(name, "do_fast_syscall_32+") ||
-	       STARTS_WITH(name, "do_int80_");
 }
 
 static long name_frame(__u64 i, struct naming *naming)
@@ -151,7 +131,7 @@ static __always_inline __u64 unwind(void *ctx, __u64 site, struct frames *frames
 	return stack_id(frames);
 }
 
-static __noinline __u64 current_stack(void *ctx, __u64 site)
+static __noinline __attribute__((unused)) __u64 current_stack(void *ctx, __u64 site)
 {
 	struct loan loan;
 	struct frames *frames = borrow_frames(&loan);

@@ -7,7 +7,7 @@
 #ifndef RDMALIFE_TURNS_H
 #define RDMALIFE_TURNS_H
 
-#include "hit.h"
+#include "maps.h"
 
 /*
  * Both programs get one context, which tells a task's call from that of an interrupt on top of it.
@@ -43,10 +43,10 @@ static __always_inline bool turn_was_taken(const struct hit *hit, __u32 program)
 }
 
 /* Whether this program should deal with this call. */
-static __always_inline bool my_turn(struct hit *hit, bool at_exit)
+static __always_inline bool my_turn(struct hit *hit)
 {
 	__u64 ids = bpf_get_current_pid_tgid();
-	__u32 program = hit->site << 1 | at_exit;
+	__u32 program = hit->site << 1 | hit->at_exit;
 
 	hit->pid = (__u32)ids;
 	hit->tgid = ids >> 32;

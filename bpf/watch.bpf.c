@@ -3,9 +3,10 @@
  * dev_hold() and dev_put(). They are inlined per-CPU arithmetic, so they are seen through a
  * hardware write watchpoint on each CPU's slot of a netdev's counter.
  */
+#include "kinds/net_device.h"
 #include "report.h"
-#include "table.h"
 
+#define NETDEV_HASHENTRIES 256
 /* alloc_netdev_mqs() takes a reference that is never put. */
 #define FLOOR 1
 /* Places differ if their innermost frames do. Further out is often just whoever was interrupted. */

@@ -17,7 +17,7 @@
 #define NR_SHORT_STACKS 256
 #define NR_CELLS 4096
 #define NR_TURNS 4096
-#define MAX_SITES 128
+#define MAX_SITES 512
 #define MAX_FRAMES 32
 #define FRAME_LEN 96
 #define MODULE_LEN 56
@@ -46,7 +46,7 @@ struct settings {
 	__u32 nr_cpus;
 	__u32 direct_loads; /* the kernel has bpf_rdonly_cast() */
 	__u32 tombstones;
-	__u32 homes; /* whether to use them: a small --max-objects is not to be exceeded */
+	__u32 homes; /* whether to use the array of records, which would exceed a small limit */
 	__u64 stuck_after; /* in nanoseconds */
 };
 
@@ -80,8 +80,7 @@ struct arrival {
  * the task's stack, and they stay there until the call returns.
  */
 struct saved_argument {
-	__u32 depth; /* the bytes from the first argument up to the return slot; 0 if there is none
-		      */
+	__u32 depth; /* the bytes from the first argument to the return slot, or 0 */
 	__u32 offset; /* how far into the object that argument points */
 };
 
@@ -89,10 +88,12 @@ struct saved_argument {
 struct shared {
 	__u32 phase;
 	__u32 module_loads;
-	__u32 gated; /* a bit for each kind whose gates are being answered */
+	__u64 gated; /* a bit for each kind whose gates are being answered */
 	__u32 containing;
 	__u32 ucma_device; /* the kernel's dev_t of /dev/infiniband/rdma_cm */
 	__u32 lsm_ran;
+	__u32 wrong_layout; /* the stack was not as bpf/arch/ expects, in a known call */
+	__u32 layouts_checked;
 	__s64 clock_offset; /* BPF's clock less the kernel log's */
 	__u64 generation;
 	__u64 burials;
@@ -118,7 +119,7 @@ struct shared {
 		__u64 check; /* the key xor the id, which a torn entry fails */
 		__u64 id;
 	} short_stacks[NR_SHORT_STACKS];
-	/* The records that are not in the hash map; see bpf/table.h. */
+	/* The records that are not in the hash map; see bpf/engine/table.h. */
 	__u64 home_keys[NR_HOMES];
 	struct record homes[NR_HOMES];
 };
@@ -127,13 +128,13 @@ struct shared {
 #define HOME_VACANT 0
 #define HOME_CLOSED (~0ULL)
 
-#define WHO_HAS_CELL 0x100ULL
-#define CELL_OF(who) ((((who) >> 32) * 37 + (__u8)(who)) % NR_CELLS)
+#define CELL_OF(who) ((((who) >> 32) * 37 + (__u16)(who)) % NR_CELLS)
 #define CELL_TOKEN(who, address) (((who) | WHO_HAS_CELL) ^ (address))
 
 /*
- * A record's first user may also leave a token in a cell. Its return then only clears the cell, and
- * need not look the record up. Whoever reads that user must ask whether it is over.
+ * When a call returns, finding its record again would cost a lookup. So the first user of a record
+ * also writes a token into a small array of cells, and its return only clears that cell. The record
+ * still names the user afterwards, so whoever reads it must ask here whether the call has returned.
  */
 static inline __attribute__((always_inline)) int use_is_over(const struct shared *all, __u64 who,
 							     __u64 address)
@@ -180,6 +181,7 @@ struct finding_message {
 	__u8 action;
 	__u8 gated; /* the patched modules have a use gate here */
 	__u8 linked; /* the freed object is still on a list */
+	__u8 reused; /* the freed memory already holds another object of the kind */
 	__u32 inside; /* a bit for each of record.users that is proved to be inside */
 	__u64 key; /* of its count in the "repeats" map */
 	__s64 references;

@@ -6,7 +6,7 @@
 
 #include <linux/types.h>
 
-#include "object_kinds.h"
+#include "kinds.h"
 
 enum gate_question {
 	QUESTION_USE,

@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-#include "object_kinds.h"
+#include "kinds.h"
 
 /* clang-format off */
 #define RULES(X)					\
@@ -72,8 +72,8 @@ enum loss { LOSSES(AS_LOSS) NR_LOSSES };
 enum state {
 	STATE_LIVE,
 	STATE_DYING,
-	STATE_FREED,
-	STATE_EVICTED,
+	STATE_FREED, /* the record is now a tombstone */
+	STATE_EVICTED, /* it is being deleted from the table */
 };
 
 #define COMM_LEN 16
@@ -86,10 +86,10 @@ struct use {
 	union {
 		__u64 who; /* claimed and released as one word; 0 when vacant */
 		struct {
-			__u8 site;
-			__u8 has_cell; /* see use_is_over() */
+			__u16 site;
 			__u8 role;
-			__u8 by_kprobe;
+			__u8 has_cell : 1; /* see use_is_over() */
+			__u8 by_kprobe : 1;
 			__u32 pid;
 		};
 	};
@@ -97,6 +97,13 @@ struct use {
 	__u64 return_slot;
 	__u64 return_address; /* or the function's own: see leaves_caller_unread() */
 };
+
+/* The fields above, as bits of "who". */
+#define WHO_SITE 0xffffULL
+#define WHO_ROLE 0xff0000ULL
+#define WHO_HAS_CELL (1ULL << 24)
+#define WHO_BY_KPROBE (1ULL << 25)
+#define WHO_PID (~0ULL << 32)
 
 /* One line of an object's history. */
 struct step {
@@ -115,6 +122,7 @@ struct owner {
 	char comm[COMM_LEN];
 };
 
+/* All that the tracer keeps about one object. */
 struct record {
 	/* An enum state. While dying, the high half is the destroyer's pid. */
 	__u64 state;
@@ -130,11 +138,12 @@ struct record {
 	char destroyer_comm[COMM_LEN];
 	char name[NAME_LEN];
 	struct use users[NR_USERS];
-	__s32 unnamed_users;
+	__s32 unnamed_users; /* those that found no room above */
 	__u32 nr_steps;
 	__u8 destroyed_twice;
-	__u8 in_graveyard;
+	__u8 in_graveyard; /* its key is in the queue of tombstones */
 	__u8 contested; /* others had references when its destruction began */
+	__u8 one_path; /* it was made by a call with FACT_ONE_PATH */
 	__u16 node_offset;
 	struct step steps[NR_STEPS];
 };
@@ -142,11 +151,11 @@ struct record {
 /* With the hash map's 64 bytes, a record fills a 512-byte slab object. One more doubles that. */
 _Static_assert(sizeof(struct record) <= 448, "struct record outgrew its slab");
 
-/* Objects are aligned to eight bytes, which leaves room for the kind. */
-#define MAX_KINDS 8
-#define RECORD_KEY(address, kind) ((address) | (kind))
+/* The top byte of a kernel address is all ones, so a key drops it to make room for the kind. */
+#define MAX_KINDS 64
+#define RECORD_KEY(address, kind) ((__u64)(address) << 8 | (kind))
 #define KEY_KIND(key) ((enum kind)((key) % MAX_KINDS))
-#define KEY_ADDRESS(key) ((key) - (key) % MAX_KINDS)
-_Static_assert(NR_KINDS <= MAX_KINDS, "the kind no longer fits in a key");
+#define KEY_ADDRESS(key) ((key) >> 8 | 0xffULL << 56)
+_Static_assert(NR_KINDS <= MAX_KINDS, "a set of kinds no longer fits in a word");
 
 #endif

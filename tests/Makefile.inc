@@ -3,7 +3,7 @@
 WORKLOADS := $(patsubst tests/%.c,build/%,$(wildcard tests/selftests/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,build/%,$(wildcard tests/unit/*.c))
 
-.PHONY: fuzz workloads test-programs lint lint-format lint-shell format
+.PHONY: fuzz workloads test-programs lint lint-format lint-imports lint-shell format
 
 workloads: $(WORKLOADS)
 test-programs: workloads $(UNIT_TESTS)
@@ -22,14 +22,14 @@ build/mutants/rdmalife: tests/mutants/mute.c $(OBJECTS)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZED := $(patsubst %.c,build/sanitized/%.o,$(filter-out loader/main.c,$(SOURCES)))
 
-build/sanitized/%.o: %.c Makefile | $(SKELETONS)
+build/sanitized/%.o: %.c Makefile | $(GENERATED)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CC) $(LOADER_FLAGS) $(SANITIZE) -MD -MP -c -o $@ $<
 
 build/sanitized/loader.a: $(SANITIZED)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
-build/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) build/sanitized/loader.a
+build/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h bpf/engine/*.h) build/sanitized/loader.a
 	$(say) CC $<
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CC) $(LOADER_FLAGS) $(SANITIZE) -o $@ $< build/sanitized/loader.a $(LOADER_LIBS) -lcmocka
@@ -39,7 +39,7 @@ FUZZ_SECONDS ?= 600
 FUZZERS := $(patsubst tests/%.c,build/%,$(wildcard tests/fuzz/*.c))
 FUZZ := $(SANITIZE) -fsanitize=fuzzer-no-link
 
-build/fuzz/%.o: %.c Makefile | $(SKELETONS)
+build/fuzz/%.o: %.c Makefile | $(GENERATED)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(CLANG) $(LOADER_FLAGS) $(FUZZ) -MD -MP -c -o $@ $<
 
@@ -64,11 +64,15 @@ SHELL_FILES := $(shell grep -rlE '^\#(!/bin/| shellcheck shell=)' .ci kmod scrip
 KERNEL_C := $(filter kmod/%.c tests/selftests/module/%.c,$(C_FILES))
 TIDIED := $(patsubst %,build/tidy/%,$(filter %.c,$(C_FILES)))
 
-lint: lint-format lint-shell $(TIDIED)
+lint: lint-format lint-imports lint-shell $(TIDIED)
 
 lint-format:
 	$(say) FORMAT "$(words $(C_FILES)) files"
 	$(Q)clang-format --dry-run -Werror $(C_FILES)
+
+lint-imports:
+	$(say) LAYERS loader
+	$(Q)scripts/check-imports
 
 format:
 	$(Q)clang-format -i $(C_FILES)
@@ -79,9 +83,10 @@ lint-shell:
 
 TIDY_FLAGS = $(LOADER_FLAGS)
 build/tidy/bpf/%: TIDY_FLAGS = $(BPF_FLAGS)
+build/tidy/bpf/probes.bpf.c: TIDY_FLAGS = $(BPF_FLAGS) $(call probe_flags,ib_core)
 $(KERNEL_C:%=build/tidy/%): TIDY_FLAGS = $(shell scripts/kernel-cflags 6.12) -Iinclude -Ikmod/hooks
 
-build/tidy/%: % $(filter %.h,$(C_FILES)) .clang-tidy | $(SKELETONS)
+build/tidy/%: % $(filter %.h,$(C_FILES)) .clang-tidy | $(GENERATED)
 	$(say) TIDY $<
 	$(Q)mkdir -p $(@D)
 	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; exit 1; }

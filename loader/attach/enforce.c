@@ -9,14 +9,13 @@
 
 #include "attach/enforce.h"
 #include "contain.skel.h"
-#include "findings/names.h"
+#include "model/names.h"
 #include "modules/patched.h"
 #include "util/diag.h"
 #include "util/files.h"
 
 #define RUN_DIRECTORY "/run/rdmalife"
 #define LOCK RUN_DIRECTORY "/enforcer"
-#define CM_KINDS (1 << KIND_CM_ID | 1 << KIND_UCMA_CTX)
 #define MINOR_BITS 20
 
 int enforcer_claim(struct enforcer *enforcer)
@@ -63,12 +62,20 @@ const char *start_containment(struct enforcer *enforcer, const struct engine *en
 	return NULL;
 }
 
+static bool commands_are_gated(const struct engine *engine)
+{
+	for (int kind = 0; kind < NR_KINDS; kind++)
+		if (traits_of(kind) & TRAIT_COMMANDED && !(engine->shared->gated >> kind & 1))
+			return false;
+	return true;
+}
+
 int enforcer_start(struct enforcer *enforcer, const struct engine *engine)
 {
 	const char *problem = NULL;
 
-	/* Its hook is on every read and write of the machine, which the gates spare. */
-	if ((engine->shared->gated & CM_KINDS) != CM_KINDS)
+	/* Containment hooks every read and write of the machine, so it is not used beside gates. */
+	if (!commands_are_gated(engine))
 		problem = start_containment(enforcer, engine);
 	return problem ? fail(STATUS_CANNOT_TRACE, "cannot enforce on stock modules: %s", problem) :
 			 0;
@@ -93,15 +100,18 @@ void find_ucma_device(const struct engine *engine)
 	engine->shared->ucma_device = major << MINOR_BITS | strtoul(minor + !!*minor, NULL, 10);
 }
 
-json_object *describe_enforcement(const struct engine *engine)
+struct enforcement *describe_enforcement(struct pool *pool, const struct engine *engine)
 {
-	json_object *enforcement = new_object(), *gated = set(enforcement, "gated", new_array());
+	struct enforcement *enforcement;
 
+	if (!engine->enforce)
+		return NULL;
+	enforcement = pool_make(pool, struct enforcement);
 	for (int kind = 0; kind < NR_KINDS; kind++)
 		if (engine->shared->gated >> kind & 1)
-			append_text(gated, kind_name(kind));
-	set_text(enforcement, "level", engine->shared->containing ? "contain" : "prevent");
-	set_int(enforcement, "commands_denied", (int64_t)engine->shared->denied);
-	set(enforcement, "hooks", describe_hooks());
+			*list_add(pool, &enforcement->gated) = kind_name(kind);
+	enforcement->level = engine->shared->containing ? "contain" : "prevent";
+	enforcement->commands_denied = (int64_t)engine->shared->denied;
+	enforcement->hooks = describe_hooks(pool);
 	return enforcement;
 }

@@ -4,7 +4,7 @@
 #define RDMALIFE_ATTACH_ENFORCE_H
 
 #include "attach/engine.h"
-#include "util/json.h"
+#include "model/run.h"
 
 struct enforcer {
 	int lock;
@@ -14,7 +14,7 @@ struct enforcer {
 
 /* These two say what is wrong, and return an exit status. */
 int enforcer_claim(struct enforcer *enforcer);
-/* Once the units are attached. Containment is set up unless rdma_cm and rdma_ucm have gates. */
+/* Once the probes are attached. It sets up containment unless rdma_cm and rdma_ucm have gates. */
 int enforcer_start(struct enforcer *enforcer, const struct engine *engine);
 void enforcer_destroy(struct enforcer *enforcer);
 
@@ -22,6 +22,7 @@ void enforcer_destroy(struct enforcer *enforcer);
 const char *start_containment(struct enforcer *enforcer, const struct engine *engine);
 /* For after a module has come or gone. */
 void find_ucma_device(const struct engine *engine);
-json_object *describe_enforcement(const struct engine *engine);
+/* Returns NULL without --enforce. */
+struct enforcement *describe_enforcement(struct pool *pool, const struct engine *engine);
 
 #endif

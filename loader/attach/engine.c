@@ -165,6 +165,15 @@ bool engine_mend(const struct engine *engine, __u64 key, __u64 generation, bool 
 	return !run_query(engine->object, "mend_record", &query) && query.answer;
 }
 
+const char *engine_layout_problem(const struct engine *engine)
+{
+	if (!engine->shared->layouts_checked)
+		return "the layout of the stack could not be tried on a known call; it takes the kernel's bpf_fentry_test functions, which come with CONFIG_NET=y";
+	if (engine->shared->wrong_layout)
+		return "a known call is not on the stack where the probes expect it, so they cannot prove who is inside a call; report this kernel";
+	return NULL;
+}
+
 bool engine_preemptible(const struct engine *engine)
 {
 	struct query query = { .answer = NO_ANSWER };

@@ -53,6 +53,8 @@ int run_query(const struct bpf_object *object, const char *name, struct query *q
 bool engine_teardown_goes_on(const struct engine *engine, __u32 slot);
 /* Corrects a record by whether its object is alive. Returns whether a free had been missed. */
 bool engine_mend(const struct engine *engine, __u64 key, __u64 generation, bool alive);
+/* Once the probes are attached: NULL, or why the stack is not laid out as they expect. */
+const char *engine_layout_problem(const struct engine *engine);
 /* Whether a task can be preempted inside a BPF program. */
 bool engine_preemptible(const struct engine *engine);
 /* BPF's clock less the kernel log's, in nanoseconds. */

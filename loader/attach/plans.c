@@ -1,23 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "attach/plans.h"
+#include "probes.skel.h"
 
-#include "cma.skel.h"
-#include "device.skel.h"
-#include "netdev.skel.h"
-#include "smc.skel.h"
-#include "ucma.skel.h"
-
-#define AS_ROW(function, kind, role, ...) \
-	{ #function,                      \
-	  KIND_##kind,                    \
-	  ROLE_##role,                    \
+#define AS_ROW(module, function, kind, role, ...) \
+	{ #function,                              \
+	  MODULE_##module,                        \
+	  KIND_##kind,                            \
+	  ROLE_##role,                            \
 	  { "exit_" #function "_" #kind, "enter_" #function "_" #kind } },
-#define ROWS(probes) ((const struct row[]){ probes(AS_ROW){} })
+#define IS_KPROBE_FENTRY false
+#define IS_KPROBE_KPROBE true
+#define AS_PLAN(module, attachment, use, companion, ...) \
+	{ #module, probes_##module##_bpf__elf_bytes, IS_KPROBE_##attachment, use, companion },
 
-const struct plan plans[NR_UNITS] = {
-	{ "vmlinux", netdev_bpf__elf_bytes, ROWS(NETDEV_PROBES), false, 0 },
-	{ "ib_core", device_bpf__elf_bytes, ROWS(DEVICE_PROBES), false, 0 },
-	{ "rdma_cm", cma_bpf__elf_bytes, ROWS(CMA_PROBES), false, 1 << KIND_CM_ID },
-	{ "rdma_ucm", ucma_bpf__elf_bytes, ROWS(UCMA_PROBES), false, 1 << KIND_UCMA_CTX },
-	{ "smc", smc_bpf__elf_bytes, ROWS(SMC_PROBES), true, 1 << KIND_SMC_IB_DEVICE },
-};
+const struct row rows[NR_PROBES] = { ALL_PROBES(AS_ROW) };
+const struct plan plans[NR_PROBED_MODULES] = { PROBED_MODULES(AS_PLAN) };
+
+__u64 kinds_answered_in(enum probed_module module, unsigned int traits)
+{
+	__u64 found = 0;
+
+	for (int kind = 0; module != MODULE_vmlinux && kind < NR_KINDS; kind++)
+		if (GATE_MODULE(traits_of(kind)) == module && (traits_of(kind) & traits) == traits)
+			found |= 1ULL << kind;
+	return found;
+}

@@ -5,25 +5,34 @@
 
 #include "attach/engine.h"
 
-/* The kernel proper, and then the modules in the order of enum probed_module. */
-#define NR_UNITS (1 + NR_PROBED_MODULES)
-
 struct row {
 	const char *function;
+	enum probed_module module;
 	enum kind kind;
 	enum role role;
-	/* In the order of attaching: no entry may be seen whose exit cannot be. */
+	/* The exit comes first, in the order of attaching: no entry may be seen whose exit cannot
+	 * be. */
 	const char *programs[2];
 };
 
 struct plan {
 	const char *module;
 	elf_bytes_fn elf;
-	const struct row *rows; /* the last has no function */
 	bool by_kprobe;
-	__u32 gated; /* the kinds whose GATED rows are in this module */
+	/* These two are explained in probed_modules.h. */
+	unsigned int use;
+	const char *companion;
 };
 
-extern const struct plan plans[NR_UNITS];
+/* By site. */
+extern const struct row rows[NR_PROBES];
+extern const struct plan plans[NR_PROBED_MODULES];
+
+#define for_each_row(site, its_module)                        \
+	for (unsigned int site = 0; site < NR_PROBES; site++) \
+		if (rows[site].module == (its_module))
+
+/* A bit for each kind whose gates this module's object answers, and that has all these traits. */
+__u64 kinds_answered_in(enum probed_module module, unsigned int traits);
 
 #endif

@@ -14,7 +14,7 @@
 #include <bpf/btf.h>
 
 #include "attach/targets.h"
-#include "findings/names.h"
+#include "model/names.h"
 #include "probes.h"
 #include "util/diag.h"
 
@@ -173,20 +173,6 @@ static __u32 find_id(const struct targets *targets, const char *function)
 bool targets_have(const struct targets *targets, const char *function)
 {
 	return find_id(targets, function);
-}
-
-#define AS_PAIR(function, other) { #function, #other },
-
-bool targets_do_without(const struct targets *targets, const char *function)
-{
-	static const struct {
-		const char *function, *other;
-	} pairs[] = { NOT_IN_EVERY_KERNEL(AS_PAIR) };
-
-	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++)
-		if (!strcmp(pairs[i].function, function))
-			return !*pairs[i].other || targets_have(targets, pairs[i].other);
-	return false;
 }
 
 static int aim(struct bpf_program *program, struct bpf_prog_load_opts *options, long cookie)

@@ -13,8 +13,6 @@ void targets_free(struct targets *targets);
 bool targets_have(const struct targets *targets, const char *function);
 /* The path of a BTF file with the types of the kernel and this module alone, or NULL. */
 const char *targets_types(const struct targets *targets);
-/* Whether it is right that this kernel lacks the function, if it does. */
-bool targets_do_without(const struct targets *targets, const char *function);
 /* Whether the kernel proper has a function for programs to call. */
 bool targets_have_kfunc(const char *name);
 /* Frees the kernel's BTF, which is read again when it is next needed. */

@@ -187,62 +187,52 @@ const char *watch_problem(int err)
 
 static int busiest_first(const void *a, const void *b)
 {
-	const json_object *left = *(json_object *const *)a, *right = *(json_object *const *)b;
-	int64_t difference = get_int(right, "holds") + get_int(right, "puts") -
-			     get_int(left, "holds") - get_int(left, "puts");
+	const struct place *left = a, *right = b;
+	int64_t difference = right->holds + right->puts - left->holds - left->puts;
 
 	return (difference > 0) - (difference < 0);
 }
 
-static void add_counts(json_object *object, const struct tally *tally)
-{
-	set_int(object, "holds", get_int(object, "holds") + (int64_t)tally->holds);
-	set_int(object, "puts", get_int(object, "puts") + (int64_t)tally->puts);
-}
-
 /* Tallies whose two innermost frames agree are one place. */
-static json_object *find_place(json_object *places, json_object *stack)
+static struct place *find_place(struct pool *pool, struct places *places, struct stack stack)
 {
-	json_object *place;
+	struct place *new;
 
-	for_each_item(place, places) {
-		json_object *other = get(place, "stack");
-
-		if (json_object_equal(item_at(stack, 0), item_at(other, 0)) &&
-		    json_object_equal(item_at(stack, 1), item_at(other, 1))) {
-			json_object_put(stack);
+	for_each(place, *places)
+		if (frame_equals(frame_at(stack, 0), frame_at(place->stack, 0)) &&
+		    frame_equals(frame_at(stack, 1), frame_at(place->stack, 1)))
 			return place;
-		}
-	}
-	place = append(places, new_object());
-	set(place, "stack", stack);
-	return place;
+	new = list_add(pool, places);
+	new->stack = stack;
+	return new;
 }
 
-json_object *watches_describe(const struct watches *watches, const struct stacks *stacks)
+struct watched_list watches_describe(const struct watches *watches, struct pool *pool,
+				     const struct stacks *stacks)
 {
-	json_object *netdevs = new_array(), *netdev;
-	struct tally tally = {};
-	__u64 key, *last = NULL;
 	int fd = watches_tallies_fd(watches);
+	struct watched_list netdevs = {};
+	__u64 key, *last = NULL;
+	struct tally tally;
 
-	if (!watches->count)
-		return netdevs;
-	for (__u32 watch = 0; watch < watches->count; watch++) {
-		netdev = append(netdevs, new_object());
-		set_text(netdev, "name", watches->names[watch]);
-		add_counts(netdev, &tally);
-		set(netdev, "places", new_array());
-	}
-	for (; !bpf_map_get_next_key(fd, last, &key); last = &key) {
-		if (bpf_map_lookup_elem(fd, &key, &tally) || tally.watch >= watches->count)
+	for (__u32 watch = 0; watch < watches->count; watch++)
+		list_add(pool, &netdevs)->name = watches->names[watch];
+	for (; netdevs.count && !bpf_map_get_next_key(fd, last, &key); last = &key) {
+		struct watched *netdev;
+		struct place *place;
+
+		if (bpf_map_lookup_elem(fd, &key, &tally) || tally.watch >= netdevs.count)
 			continue;
-		netdev = item_at(netdevs, tally.watch);
-		add_counts(netdev, &tally);
-		add_counts(find_place(get(netdev, "places"), stacks_get(stacks, tally.stack)),
-			   &tally);
+		netdev = &netdevs.all[tally.watch];
+		place = find_place(pool, &netdev->places, stacks_get(pool, stacks, tally.stack));
+		netdev->holds += (int64_t)tally.holds;
+		netdev->puts += (int64_t)tally.puts;
+		place->holds += (int64_t)tally.holds;
+		place->puts += (int64_t)tally.puts;
 	}
-	for_each_item(netdev, netdevs)
-		json_object_array_sort(get(netdev, "places"), busiest_first);
+	for_each(netdev, netdevs)
+		if (netdev->places.count)
+			qsort(netdev->places.all, netdev->places.count, sizeof(struct place),
+			      busiest_first);
 	return netdevs;
 }

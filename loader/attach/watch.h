@@ -4,6 +4,7 @@
 #define RDMALIFE_ATTACH_WATCH_H
 
 #include "attach/engine.h"
+#include "model/run.h"
 #include "symbols/stacks.h"
 
 struct watches;
@@ -22,6 +23,7 @@ int watches_fd(const struct watches *watches);
 /* Sets watchpoints on the CPUs that have come online, and counts a loss for the time without. */
 void watches_follow_cpus(struct watches *watches);
 /* Who held and put each netdev. For after the trace: it reads a map by system call. */
-json_object *watches_describe(const struct watches *watches, const struct stacks *stacks);
+struct watched_list watches_describe(const struct watches *watches, struct pool *pool,
+				     const struct stacks *stacks);
 
 #endif

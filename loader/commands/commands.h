@@ -5,9 +5,9 @@
 
 #include <argp.h>
 
-#include "util/json.h"
+#include "model/item.h"
 
-struct memory;
+struct kmem;
 
 int command_trace(int argc, char **argv);
 int command_ls(int argc, char **argv);
@@ -21,7 +21,7 @@ int command_modules(int argc, char **argv);
 extern const struct argp json_options;
 /* That as a command's only child. */
 extern const struct argp_child common_options[];
-/* --debug-dir, whose input is a JSON array. */
+/* --debug-dir, whose input is a struct debug_data. */
 extern const struct argp debug_options;
 
 struct operand {
@@ -35,9 +35,9 @@ error_t parse_operand(int key, char *arg, struct argp_state *state);
 /* Opens a file, or standard input for "-", and then sets "name" to that. Says why if it cannot. */
 FILE *open_input(const char **name);
 /* Says why if kernel memory cannot be read, and returns an exit status. */
-int open_memory(struct memory **memory);
-/* Prints a record on standard output. */
-void show(json_object *record, bool json, void (*as_text)(FILE *, const json_object *));
+int open_kmem(struct kmem **kmem);
+/* Prints an item on standard output. */
+void show(struct item item, bool json);
 /* Returns "status", unless what was printed could not be written. */
 int finish_stdout(int status);
 

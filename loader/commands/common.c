@@ -6,23 +6,34 @@
 
 #include "attach/checks.h"
 #include "commands/commands.h"
-#include "inspect/memory.h"
+#include "kmem/reader.h"
+#include "render/text.h"
 #include "util/diag.h"
 
 #define OPTION_JSON 256
 #define OPTION_DEBUG_DIR 257
 
+static void print_as_json(void *context, enum status status, const char *message)
+{
+	/* JSON cannot be made without memory. */
+	if (strcmp(message, OUT_OF_MEMORY) != 0)
+		item_write(stdout, (struct item){ ITEM_ERROR, .failure = &(struct failure){
+								      message, status } });
+}
+
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
+	static struct listener errors = { .failed = print_as_json };
+
 	switch (key) {
 	case OPTION_JSON:
 		*(bool *)state->input = true;
-		diag_use_json();
+		diag_listen(&errors);
 		return 0;
 	case OPTION_DEBUG_DIR:
 		if (access(arg, R_OK))
 			exit(fail(STATUS_USAGE, "cannot read %s: %s", arg, strerror(errno)));
-		append(state->input, must(json_object_new_string(arg)));
+		debug_data_add(state->input, arg);
 		return 0;
 	case 'v':
 		diag_set_verbose(true);
@@ -77,22 +88,22 @@ FILE *open_input(const char **name)
 	return file;
 }
 
-int open_memory(struct memory **memory)
+int open_kmem(struct kmem **kmem)
 {
 	int status = run_checks("look into the kernel");
 
 	if (status)
 		return status;
-	*memory = memory_new();
-	return *memory ? 0 : fail(STATUS_CANNOT_TRACE, MEMORY_PROBLEM, strerror(errno));
+	*kmem = kmem_new();
+	return *kmem ? 0 : fail(STATUS_CANNOT_TRACE, KMEM_PROBLEM, strerror(errno));
 }
 
-void show(json_object *record, bool json, void (*as_text)(FILE *, const json_object *))
+void show(struct item item, bool json)
 {
 	if (json)
-		record_write(stdout, record);
+		item_write(stdout, item);
 	else
-		as_text(stdout, record);
+		text_render(stdout, item);
 }
 
 int finish_stdout(int status)

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "commands/commands.h"
-#include "logs/explain.h"
-#include "logs/wording.h"
+#include "explain/explain.h"
+#include "render/text.h"
 #include "util/diag.h"
 
 static const struct argp argp = {
@@ -17,7 +17,8 @@ static const struct argp argp = {
 int command_explain(int argc, char **argv)
 {
 	struct operand operand = { .text = "-" };
-	json_object *answers, *answer;
+	struct explanations answers = {};
+	struct pool *pool;
 	FILE *file;
 	int status;
 
@@ -27,14 +28,14 @@ int command_explain(int argc, char **argv)
 		return STATUS_USAGE;
 	if (isatty(fileno(file)))
 		note("paste the log, and then press Ctrl-D");
-	answers = new_array();
-	status = explain_log(file, operand.text, answers);
+	pool = pool_new();
+	status = explain_log(file, operand.text, text_render, pool, &answers);
 	fclose(file);
-	for_each_item(answer, answers) {
-		if (answer_index && !operand.json)
+	for_each(answer, answers) {
+		if (answer != answers.all && !operand.json)
 			putchar('\n');
-		show(answer, operand.json, render_explanation);
+		show((struct item){ ITEM_EXPLANATION, .explanation = answer }, operand.json);
 	}
-	json_object_put(answers);
+	pool_free(pool);
 	return finish_stdout(status);
 }

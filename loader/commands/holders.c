@@ -1,18 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdmalife holders */
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "commands/commands.h"
-#include "findings/text.h"
-#include "inspect/census.h"
 #include "inspect/holders.h"
-#include "inspect/netdevs.h"
 #include "util/diag.h"
 
 struct search {
 	struct operand device;
-	struct memory *memory;
+	struct kmem *kmem;
+	struct pool *pool;
 	int answers, status;
 };
 
@@ -25,71 +22,60 @@ static const struct argp argp = {
 
 static void answer(struct search *search, enum kind kind, __u64 address, __u32 pid)
 {
-	struct history *history = history_find(search->memory, address);
-	json_object *record =
-		holders_of(&(struct sources){ search->memory, history }, kind, address, pid);
+	struct history *history = history_find(search->kmem, address);
+	struct sources sources = sources_open(search->kmem, history, search->pool);
+	struct holders_answer holders = holders_of(&sources, kind, address, pid);
 
 	if (search->answers++ && !search->device.json)
 		putchar('\n');
-	show(record, search->device.json, text_render_holders);
-	if (!get_bool(record, "complete"))
+	show((struct item){ ITEM_HOLDERS, .holders = &holders }, search->device.json);
+	if (!holders.complete)
 		search->status = STATUS_INCOMPLETE;
-	json_object_put(record);
+	sources_close(&sources);
 	history_free(history);
 }
 
-/* Every one that is being removed, and the caller's own. Those of other namespaces only for want of
- * these. */
-static void search_netdevs(struct search *search)
+static void answer_for_all(struct search *search, bool anywhere)
 {
-	struct entries netdevs = all_netdevs(search->memory);
-	struct stat own = {};
+	for (int kind = 0; kind < NR_KINDS; kind++) {
+		struct entries found = {};
 
-	stat("/proc/self/ns/net", &own);
-	for (int anywhere = 0; anywhere < 2 && !(anywhere && search->answers); anywhere++)
-		for_each_entry(netdev, netdevs)
-			if (field_text_is(search->memory, netdev->value, "vmlinux:net_device.name",
-					  search->device.text) &&
-			    (anywhere || netdev->index ||
-			     netdev_netns(search->memory, netdev->value) == own.st_ino))
-				answer(search, KIND_NET_DEVICE, netdev->value, netdev->index);
-	free(netdevs.all);
+		if (kinds[kind]->find_named)
+			kinds[kind]->find_named(search->kmem, search->device.text, anywhere,
+						&found);
+		for_each(object, found)
+			answer(search, kind, object->value, object->index);
+		free(found.all);
+	}
 }
 
 static int not_found(struct search *search)
 {
-	json_object *gaps = memory_take_gaps(search->memory);
-	int status;
+	struct texts gaps = kmem_take_gaps(search->kmem, search->pool);
 
-	if (length_of(gaps))
-		status = fail(STATUS_INCOMPLETE, "cannot find %s: could not read %s",
-			      search->device.text, json_object_get_string(item_at(gaps, 0)));
-	else
-		status = fail(STATUS_USAGE,
-			      "there is no RDMA device or netdev '%s'; 'rdmalife ls' lists them",
-			      search->device.text);
-	json_object_put(gaps);
-	return status;
+	if (gaps.count)
+		return fail(STATUS_INCOMPLETE, "cannot find %s: could not read %s",
+			    search->device.text, *gaps.all);
+	return fail(STATUS_USAGE,
+		    "there is no RDMA device or netdev '%s'; 'rdmalife ls' lists them",
+		    search->device.text);
 }
 
 int command_holders(int argc, char **argv)
 {
 	struct search search = {};
-	struct entries devices;
 
 	argp_parse(&argp, argc, argv, 0, NULL, &search.device);
-	search.status = open_memory(&search.memory);
+	search.status = open_kmem(&search.kmem);
 	if (search.status)
 		return search.status;
-	devices = all_devices(search.memory);
-	for_each_entry(device, devices)
-		if (field_text_is(search.memory, device->value, "ib_core:ib_device.name",
-				  search.device.text))
-			answer(&search, KIND_IB_DEVICE, device->value, 0);
-	free(devices.all);
-	search_netdevs(&search);
+	search.pool = pool_new();
+	answer_for_all(&search, false);
+	if (!search.answers)
+		answer_for_all(&search, true);
 	if (!search.answers)
 		search.status = not_found(&search);
-	memory_free(search.memory);
+	pool_free(search.pool);
+	kmem_free(search.kmem);
 	return finish_stdout(search.status);
 }

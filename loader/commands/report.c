@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* rdmalife report */
-#include <stdlib.h>
 #include <string.h>
 
 #include "commands/commands.h"
-#include "findings/perfetto.h"
-#include "findings/saved.h"
-#include "findings/text.h"
-#include "symbols/source.h"
+#include "model/saved.h"
+#include "render/perfetto.h"
+#include "render/text.h"
 #include "util/diag.h"
 
 #define OPTION_FORMAT 256
 
 struct report {
 	const char *path, *format;
-	json_object *directories;
+	struct pool *pool;
 	struct debug_data *debug;
 	struct perfetto *perfetto;
 };
@@ -24,7 +22,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	struct report *report = state->input;
 
 	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = report->directories;
+		state->child_inputs[0] = report->debug;
 	else if (key == ARGP_KEY_NO_ARGS)
 		argp_error(state, "name the file that 'rdmalife trace -o FILE' saved");
 	else if (key == OPTION_FORMAT)
@@ -51,20 +49,20 @@ static const struct argp argp = {
 	.children = (const struct argp_child[]){ { .argp = &debug_options }, {} },
 };
 
-static void render(void *context, json_object *record)
+static void render(void *context, struct item item)
 {
 	struct report *report = context;
 
-	if (record_is(record, "start"))
-		debug_data_for(report->debug, get_text(record, "kernel"));
-	if (!strcmp(report->format, "plain"))
-		drop_source_lines(record);
-	else if (record_is(record, "finding"))
-		add_source_lines(report->debug, record);
+	if (item.type == ITEM_START)
+		debug_data_for(report->debug, item.start->kernel);
+	else if (item.type == ITEM_FINDING && !strcmp(report->format, "plain"))
+		finding_drop_lines(item.finding);
+	else if (item.type == ITEM_FINDING)
+		finding_add_lines(report->pool, item.finding, report->debug);
 	if (report->perfetto)
-		perfetto_render(report->perfetto, record);
+		perfetto_render(report->perfetto, item);
 	else
-		text_render(stdout, record);
+		text_render(stdout, item);
 }
 
 static int render_file(struct report *report)
@@ -77,7 +75,7 @@ static int render_file(struct report *report)
 		return STATUS_USAGE;
 	if (!strcmp(report->format, "perfetto"))
 		report->perfetto = perfetto_new(stdout);
-	status = saved_read(file, name, render, report);
+	status = saved_read(file, name, report->pool, (struct sink){ render, report });
 	fclose(file);
 	if (report->perfetto && !perfetto_finish(report->perfetto) && status != STATUS_USAGE)
 		note("%s has no events, so there are no bars; save a trace with --events", name);
@@ -86,11 +84,10 @@ static int render_file(struct report *report)
 
 int command_report(int argc, char **argv)
 {
-	struct report report = { .format = "text", .directories = new_array() };
+	struct report report = { .format = "text", .pool = pool_new(), .debug = debug_data_new() };
 	int status;
 
 	argp_parse(&argp, argc, argv, 0, NULL, &report);
-	report.debug = debug_data_new(report.directories);
 	if (strcmp(report.format, "text") != 0 && strcmp(report.format, "plain") != 0 &&
 	    strcmp(report.format, "perfetto") != 0)
 		status = fail(STATUS_USAGE, "--format takes text, plain or perfetto, not '%s'",
@@ -98,5 +95,6 @@ int command_report(int argc, char **argv)
 	else
 		status = render_file(&report);
 	debug_data_free(report.debug);
+	pool_free(report.pool);
 	return status;
 }

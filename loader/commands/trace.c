@@ -10,8 +10,9 @@
 #include "commands/child.h"
 #include "commands/commands.h"
 #include "commands/trace_options.h"
-#include "findings/metrics.h"
-#include "findings/saved.h"
+#include "model/saved.h"
+#include "render/metrics.h"
+#include "render/output.h"
 #include "util/clock.h"
 #include "util/diag.h"
 
@@ -52,7 +53,7 @@ static int catch_signals(bool hangup)
 }
 
 /* A failure of the first write ends the run. A later one is named once, and is tried again. */
-static void write_metrics(struct run *run, const json_object *counts, bool running)
+static void write_metrics(struct run *run, const struct summary *counts, bool running)
 {
 	int err = metrics_write(run->arguments.metrics, counts, running);
 
@@ -65,16 +66,27 @@ static void write_metrics(struct run *run, const json_object *counts, bool runni
 
 static void update_metrics(struct run *run)
 {
-	json_object *counts;
+	struct summary counts;
+	struct pool *pool;
 
 	if (!run->arguments.metrics ||
 	    (now_ns() < run->metrics_due && run->news == tracer_news(run->tracer)))
 		return;
-	counts = tracer_counts(run->tracer, "summary");
-	write_metrics(run, counts, true);
-	json_object_put(counts);
+	pool = pool_new();
+	counts = tracer_counts(run->tracer, pool);
+	write_metrics(run, &counts, true);
+	pool_free(pool);
 	run->metrics_due = now_ns() + METRICS_PERIOD;
 	run->news = tracer_news(run->tracer);
+}
+
+static void rotate(struct run *run)
+{
+	struct pool *pool = pool_new();
+	struct summary counts = tracer_counts(run->tracer, pool);
+
+	output_reopen(run->output, &counts);
+	pool_free(pool);
 }
 
 /* Traces until the deadline, the command's end or a signal to stop. Returns that signal, or 0. */
@@ -87,7 +99,7 @@ static int trace_until(struct run *run, int64_t deadline)
 			if (info.ssi_signo == SIGINT || info.ssi_signo == SIGTERM)
 				return (int)info.ssi_signo;
 			if (info.ssi_signo == SIGHUP)
-				output_reopen(run->output, tracer_counts(run->tracer, "rotation"));
+				rotate(run);
 		}
 		if (now_ns() >= deadline || (run->waiting_for_child && !child_running(&run->child)))
 			return 0;
@@ -151,9 +163,11 @@ static void wrap_command(struct run *run, int64_t deadline)
 static int trace(struct run *run)
 {
 	int64_t deadline = run->arguments.duration ? now_ns() + run->arguments.duration : NEVER;
-	json_object *summary;
+	struct summary summary;
 	int status;
 
+	if (output_failed(run->output))
+		return STATUS_USAGE;
 	run->metrics_due = run->arguments.metrics ? 0 : NEVER;
 	update_metrics(run);
 	if (run->metrics_failed)
@@ -164,13 +178,13 @@ static int trace(struct run *run)
 	else
 		trace_until(run, deadline);
 
-	summary = tracer_stop(run->tracer);
+	summary = tracer_stop(run->tracer, run->arguments.pool);
 	if (run->arguments.command)
-		set_int(summary, "command_status", run->child.status);
+		summary.command_status = known_int(run->child.status);
 	if (run->arguments.metrics)
-		write_metrics(run, summary, false);
-	status = summary_status(summary);
-	output_record(run->output, summary);
+		write_metrics(run, &summary, false);
+	status = summary_status(&summary);
+	output_item(run->output, (struct item){ ITEM_SUMMARY, .summary = &summary });
 	return output_failed(run->output) && status != STATUS_FINDINGS ? STATUS_USAGE : status;
 }
 
@@ -188,13 +202,14 @@ int command_trace(int argc, char **argv)
 	if (run.signals < 0)
 		status = fail(STATUS_CANNOT_TRACE, "cannot catch signals: %s", strerror(errno));
 	else
-		status = tracer_new(&arguments->tracer, run.output, &run.tracer);
+		status = tracer_new(&arguments->tracer, (struct sink){ output_item, run.output },
+				    &run.tracer);
 	if (!status) {
 		status = trace(&run);
 		tracer_free(run.tracer);
 	}
 	output_free(run.output);
 	debug_data_free(arguments->tracer.debug);
-	json_object_put(arguments->tracer.suppressions);
+	pool_free(arguments->pool);
 	return status;
 }

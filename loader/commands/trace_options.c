@@ -6,7 +6,7 @@
 #include "attach/watch.h"
 #include "commands/commands.h"
 #include "commands/trace_options.h"
-#include "findings/suppress.h"
+#include "model/suppress.h"
 #include "util/clock.h"
 #include "util/diag.h"
 
@@ -90,11 +90,12 @@ static __u32 parse_count(const char *option, const char *arg, long least, long m
 	return count;
 }
 
-static void add_suppressions(json_object *patterns, const char *path)
+static void add_suppressions(struct trace_arguments *arguments, const char *path)
 {
 	FILE *file = open_input(&path);
 
-	if (!file || suppressions_read(patterns, file, path))
+	if (!file ||
+	    suppressions_read(arguments->pool, &arguments->tracer.suppressions, file, path))
 		exit(STATUS_USAGE);
 	if (file != stdin)
 		fclose(file);
@@ -108,7 +109,7 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &arguments->json;
-		state->child_inputs[1] = state->hook = new_array();
+		state->child_inputs[1] = tracer->debug;
 		break;
 	case 'o':
 		arguments->path = arg;
@@ -141,16 +142,13 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		tracer->engine.stuck_after = parse_seconds("--stuck-after", arg);
 		break;
 	case OPTION_SUPPRESS:
-		add_suppressions(tracer->suppressions, arg);
+		add_suppressions(arguments, arg);
 		break;
 	case OPTION_WATCH:
 		add_netdev(arguments, arg);
 		break;
 	case ARGP_KEY_ARGS:
 		arguments->command = &state->argv[state->next];
-		break;
-	case ARGP_KEY_SUCCESS:
-		tracer->debug = debug_data_new(state->hook);
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -171,7 +169,8 @@ static const struct argp argp = {
 void trace_parse(int argc, char **argv, struct trace_arguments *arguments)
 {
 	*arguments = (struct trace_arguments){ .tracer = { .engine.stuck_after = 10 * NS_PER_SECOND,
-							   .suppressions = new_array() } };
+							   .debug = debug_data_new() },
+					       .pool = pool_new() };
 	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, arguments);
 	if (arguments->leaks && !arguments->command)
 		exit(fail(STATUS_USAGE,

@@ -3,10 +3,11 @@
 #ifndef RDMALIFE_COMMANDS_TRACE_OPTIONS_H
 #define RDMALIFE_COMMANDS_TRACE_OPTIONS_H
 
-#include "attach/tracer.h"
+#include "trace/tracer.h"
 
 struct trace_arguments {
 	struct tracer_options tracer;
+	struct pool *pool; /* for the suppressions */
 	const char *path, *metrics;
 	char **command;
 	int64_t duration;

@@ -4,12 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "findings/names.h"
-#include "inspect/census.h"
 #include "inspect/hangs.h"
-#include "inspect/tasks.h"
-#include "probes.h"
-#include "symbols/frames.h"
+#include "model/names.h"
 #include "util/files.h"
 
 /* A wait for a netdev wakes four times a second. */
@@ -36,29 +32,33 @@ static bool tears_down(unsigned int site)
 	enum role role = site_role(site);
 
 	return role == ROLE_DESTROY || role == ROLE_FREE || role == ROLE_TRY_FREE ||
-	       role == ROLE_TEARDOWN;
+	       role == ROLE_TEARDOWN || role == ROLE_DRAIN;
 }
 
 static void add_teardowns(struct entries *found, __u32 pid)
 {
-	json_object *stack = frames_of_task(pid), *frame;
+	struct pool *pool = pool_new();
+	struct stack stack = frames_of_task(pool, pid);
 	unsigned int outermost = NR_PROBES;
 
-	for_each_item(frame, stack) {
+	for_each(frame, stack) {
 		for (unsigned int site = 0; site < NR_PROBES; site++) {
-			if (!tears_down(site) || !frame_is_in(frame, site_function(site)))
+			const struct kind_descriptor *kind = kinds[site_kind(site)];
+
+			if (!tears_down(site) || !frame_is_in(frame, site_function(site)) ||
+			    frames_find_any(stack, kind->lingers_in))
 				continue;
-			/* A netdev has holders of its own, so it counts even inside another
+			/* A counter has holders of its own, so it counts even inside another
 			 * teardown. */
-			if (site_kind(site) == KIND_NET_DEVICE)
+			if (kind->waits_for == WAITS_FOR_REFERENCES)
 				entries_add(found, pid, site);
-			else
+			else if (outermost == NR_PROBES || !kind->destroys_children)
 				outermost = site;
 		}
 	}
 	if (outermost != NR_PROBES)
 		entries_add(found, pid, outermost);
-	json_object_put(stack);
+	pool_free(pool);
 }
 
 struct entries sleeping_teardowns(void)
@@ -78,35 +78,36 @@ struct entries sleeping_teardowns(void)
 	return found;
 }
 
-bool task_is_at(__u32 pid, unsigned int site)
+static bool task_is_in(__u32 pid, const char *functions)
 {
-	json_object *stack;
-	bool there;
+	struct pool *pool = pool_new();
+	bool there = frames_find_any(frames_of_task(pool, pid), functions);
 
-	if (state_of(pid) == 'R')
-		return true;
-	stack = frames_of_task(pid);
-	there = frames_find(stack, site_function(site));
-	json_object_put(stack);
+	pool_free(pool);
 	return there;
 }
 
-__u64 device_removed_by(struct memory *memory, __u64 task)
+bool task_is_at(__u32 pid, unsigned int site)
 {
-	struct entries devices = all_devices(memory);
-	__u64 found = 0;
-
-	for_each_entry(device, devices)
-		if (task && lock_owner(memory, device->value,
-				       "ib_core:ib_device.unregistration_lock.owner") == task)
-			found = device->value;
-	free(devices.all);
-	return found;
+	return state_of(pid) == 'R' || task_is_in(pid, site_function(site));
 }
 
-__u64 task_last_ran(struct memory *memory, __u64 task)
+bool task_lingers(__u32 pid, enum kind kind)
 {
-	const char *path = "vmlinux:task_struct.sched_info.last_arrival";
+	return kinds[kind]->lingers_in &&
+	       (state_of(pid) == 'R' || task_is_in(pid, kinds[kind]->lingers_in));
+}
 
-	return field_exists(memory, path) ? field(memory, task, path) : 0;
+__u64 object_removed_by(struct kmem *kmem, enum kind kind, __u64 task)
+{
+	struct entries objects = {};
+	__u64 found = 0;
+
+	if (task && kinds[kind]->remover_lock)
+		kinds[kind]->find(kmem, 0, &objects);
+	for_each(object, objects)
+		if (lock_owner(kmem, object->value, kinds[kind]->remover_lock) == task)
+			found = object->value;
+	free(objects.all);
+	return found;
 }

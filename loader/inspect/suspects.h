@@ -3,14 +3,19 @@
 #ifndef RDMALIFE_INSPECT_SUSPECTS_H
 #define RDMALIFE_INSPECT_SUSPECTS_H
 
-#include "util/json.h"
+#include "model/run.h"
 
-/*
- * "places" have "holds", "puts" and "stack". "named" maps a module to the number of references
- * that it is known to hold. Returns a new array, the likeliest first, of places with a "count".
- */
-json_object *rank_suspects(const json_object *places, const json_object *named);
+struct suspect {
+	struct stack stack;
+	int64_t count; /* of the references that it seems to have kept */
+	int64_t holds;
+};
+
+struct suspects LIST_OF(struct suspect);
+
+/* The likeliest comes first. "named" are holders that explain some of their modules' references. */
+struct suspects rank_suspects(struct pool *pool, struct places places, struct holders named);
 /* The frame that asked for a hold or a put: the innermost that does not just pass it on. */
-json_object *asker_of(const json_object *stack);
+const struct frame *asker_of(struct stack stack);
 
 #endif

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "modules/patched.h"
-#include "util/diag.h"
 #include "util/files.h"
 #include "util/modules.h"
 
@@ -20,22 +19,28 @@ bool module_has_gates(const char *module)
 	return module_held_by(HOOK_MODULE, module);
 }
 
-json_object *describe_hooks(void)
+static int64_t parameter(const char *name)
 {
-	static const char *const names[] = {
-		"wait_ms",	     "quarantine",     "quarantined",
-		"quarantined_bytes", "leaked_objects", "leaked_bytes"
-	};
-	json_object *hooks;
 	char value[32];
+
+	read_file(value, sizeof(value), "/sys/module/" HOOK_MODULE "/parameters/%s", name);
+	return strtoll(value, NULL, 10);
+}
+
+struct hooks *describe_hooks(struct pool *pool)
+{
+	struct hooks *hooks;
 
 	if (!module_is_patched(HOOK_MODULE))
 		return NULL;
-	hooks = new_object();
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		read_file(value, sizeof(value), "/sys/module/" HOOK_MODULE "/parameters/%s",
-			  names[i]);
-		set_int(hooks, names[i], strtoll(value, NULL, 10));
-	}
+	hooks = pool_make(pool, struct hooks);
+	*hooks = (struct hooks){
+		.wait_ms = parameter("wait_ms"),
+		.quarantine = parameter("quarantine"),
+		.quarantined = parameter("quarantined"),
+		.quarantined_bytes = parameter("quarantined_bytes"),
+		.leaked_objects = parameter("leaked_objects"),
+		.leaked_bytes = parameter("leaked_bytes"),
+	};
 	return hooks;
 }

@@ -3,7 +3,7 @@
 #ifndef RDMALIFE_MODULES_PATCHED_H
 #define RDMALIFE_MODULES_PATCHED_H
 
-#include "util/json.h"
+#include "model/machine.h"
 
 #define HOOK_MODULE "rdmalife_hooks"
 /* A patched module's version is this, the release, and "+name" for each patch. */
@@ -13,6 +13,6 @@ bool module_is_patched(const char *module);
 /* A build may have the fixes alone. Only one with gates links to the hook module. */
 bool module_has_gates(const char *module);
 /* The hook module's limits and counts, or NULL if it is not loaded. */
-json_object *describe_hooks(void);
+struct hooks *describe_hooks(struct pool *pool);
 
 #endif

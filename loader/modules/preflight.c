@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "attach/bulletin.h"
-#include "inspect/tasks.h"
+#include "kmem/bulletin.h"
 #include "modules/patched.h"
 #include "modules/preflight.h"
 #include "util/diag.h"
 #include "util/files.h"
+#include "util/processes.h"
 
 #define REFUSE(format, ...) fail(STATUS_USAGE, "nothing was changed: " format, ##__VA_ARGS__)
 
@@ -111,15 +111,15 @@ int check_files(const struct module_set *patched, const struct module_set *stock
 /* Returns a new string that names a process with such a file open, or NULL. */
 static char *process_with(const char *file)
 {
-	struct entries files = open_files(file);
+	struct pool *pool = pool_new();
+	struct descriptors files = open_files(pool, file);
 	char comm[32], *text = NULL;
 
 	if (files.count) {
-		read_file(comm, sizeof(comm), "/proc/%llu/comm", files.all->index);
-		text = xasprintf("%.*s (pid %llu)", (int)strcspn(comm, "\n"), comm,
-				 files.all->index);
+		read_file(comm, sizeof(comm), "/proc/%u/comm", files.all->pid);
+		text = xasprintf("%.*s (pid %u)", (int)strcspn(comm, "\n"), comm, files.all->pid);
 	}
-	free(files.all);
+	pool_free(pool);
 	return text;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -7,6 +8,7 @@
 #include "symbols/debug_data.h"
 #include "util/diag.h"
 #include "util/files.h"
+#include "util/pool.h"
 
 #define MAX_LEVEL 10
 
@@ -18,21 +20,26 @@ struct opened {
 };
 
 struct debug_data {
-	json_object *directories, *refused;
+	struct pool *pool;
+	struct texts directories;
+	struct texts refused; /* the build ids for which only another build was found */
 	char *release;
 	struct opened *opened;
 };
 
-struct debug_data *debug_data_new(json_object *directories)
+void debug_data_add(struct debug_data *debug, const char *directory)
+{
+	if (directory && *directory)
+		*list_add(debug->pool, &debug->directories) = pool_text(debug->pool, directory);
+}
+
+struct debug_data *debug_data_new(void)
 {
 	struct debug_data *debug = must(calloc(1, sizeof(*debug)));
-	const char *more = getenv("RDMALIFE_DEBUG_DIR");
 	struct utsname system;
 
-	debug->directories = directories ?: new_array();
-	debug->refused = new_object();
-	if (more && *more)
-		append(debug->directories, must(json_object_new_string(more)));
+	debug->pool = pool_new();
+	debug_data_add(debug, getenv("RDMALIFE_DEBUG_DIR"));
 	uname(&system);
 	debug_data_for(debug, system.release);
 	return debug;
@@ -41,8 +48,9 @@ struct debug_data *debug_data_new(json_object *directories)
 void debug_data_for(struct debug_data *debug, const char *release)
 {
 	free(debug->release);
-	debug->release = must(
-		strdup(*release && !strchr(release, '/') && *release != '.' ? release : "unknown"));
+	debug->release = must(strdup(
+		release && *release && !strchr(release, '/') && *release != '.' ? release :
+										  "unknown"));
 }
 
 void debug_data_forget(struct debug_data *debug)
@@ -60,8 +68,7 @@ void debug_data_forget(struct debug_data *debug)
 void debug_data_free(struct debug_data *debug)
 {
 	debug_data_forget(debug);
-	json_object_put(debug->directories);
-	json_object_put(debug->refused);
+	pool_free(debug->pool);
 	free(debug->release);
 	free(debug);
 }
@@ -120,8 +127,7 @@ static bool is_file_of(const char *file, const char *module)
 	       !strncmp(file, ".ko.", 4);
 }
 
-/* Takes over the path, of a directory or of a file. Returns a new string: a file of another build.
- */
+/* Frees the path, of a directory or a file. Returns a new string if it meets another build. */
 static char *search(struct opened *opened, const char *module, char *path)
 {
 	FTS *tree = fts_open((char *[]){ path, NULL }, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
@@ -143,14 +149,23 @@ static char *search(struct opened *opened, const char *module, char *path)
 	return other;
 }
 
+static void refuse_once(struct debug_data *debug, const char *file, const char *module,
+			const char *build_id)
+{
+	for_each(refused, debug->refused)
+		if (!strcmp(*refused, build_id))
+			return;
+	note("not using %s: the %s that was traced has another build id, %s", file, module,
+	     build_id);
+	*list_add(debug->pool, &debug->refused) = pool_text(debug->pool, build_id);
+}
+
 static void search_everywhere(struct debug_data *debug, struct opened *opened, const char *module)
 {
 	char *own = program_directory(), *other = NULL;
-	json_object *directory;
 
-	for_each_item(directory, debug->directories) {
-		char *found =
-			search(opened, module, must(strdup(json_object_get_string(directory))));
+	for_each(directory, debug->directories) {
+		char *found = search(opened, module, must(strdup(*directory)));
 
 		free(found && other ? found : NULL);
 		other = other ?: found;
@@ -165,11 +180,8 @@ static void search_everywhere(struct debug_data *debug, struct opened *opened, c
 		free(search(opened, module,
 			    xasprintf("/lib/modules/%s/build/vmlinux", debug->release)));
 
-	if (!opened->module && other && !get(debug->refused, opened->build_id)) {
-		note("not using %s: the %s that was traced has another build id, %s", other, module,
-		     opened->build_id);
-		set_bool(debug->refused, opened->build_id, true);
-	}
+	if (!opened->module && other)
+		refuse_once(debug, other, module, opened->build_id);
 	free(other);
 	free(own);
 }

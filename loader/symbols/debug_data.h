@@ -5,14 +5,12 @@
 
 #include <elfutils/libdwfl.h>
 
-#include "util/json.h"
-
 struct debug_data;
 
-/* "directories" is a list of the user's, which it keeps. They are searched before the usual places.
- */
-struct debug_data *debug_data_new(json_object *directories);
+struct debug_data *debug_data_new(void);
 void debug_data_free(struct debug_data *debug);
+/* Adds a directory of the user's. Those are searched before the usual places. */
+void debug_data_add(struct debug_data *debug, const char *directory);
 /* Says which kernel's usual places to search. */
 void debug_data_for(struct debug_data *debug, const char *release);
 /* Returns NULL if there is no file with DWARF and that build id. */

@@ -1,149 +1,152 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "symbols/frames.h"
-#include "util/diag.h"
 #include "util/files.h"
+#include "util/text.h"
 
 /* A call to the tracer sits within this many bytes of a function's start. */
 #define PROLOGUE 16
 #define STACK_TRIES 30
 
-struct frame {
-	char function[128];
-	char module[64];
-	unsigned long offset, size;
-};
-
-static void parse_frame(const char *line, struct frame *frame)
+static struct frame parse_frame(struct pool *pool, const char *line)
 {
+	struct frame frame = {};
 	char *rest;
 
-	*frame = (struct frame){};
-	if (!strncmp(line, "[<0>] ", 6))
+	if (starts_with(line, "[<0>] "))
 		line += 6;
-	snprintf(frame->function, sizeof(frame->function), "%.*s", (int)strcspn(line, "+ \n"),
-		 line);
+	frame.function = pool_chars(pool, line, strcspn(line, "+ \n"));
 	line += strcspn(line, "+ \n");
 	if (*line != '+')
-		return;
-	frame->offset = strtoul(line + 1, &rest, 16);
+		return frame;
+	frame.offset = (int64_t)strtoul(line + 1, &rest, 16);
 	if (*rest == '/')
-		frame->size = strtoul(rest + 1, &rest, 16);
-	if (!strncmp(rest, " [", 2))
-		snprintf(frame->module, sizeof(frame->module), "%.*s",
-			 (int)strcspn(rest + 2, "] \n"), rest + 2);
+		frame.size = (int64_t)strtoul(rest + 1, &rest, 16);
+	if (starts_with(rest, " ["))
+		frame.module = pool_chars(pool, rest + 2, strcspn(rest + 2, "] \n"));
+	return frame;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
-}
-
-static bool is_tracer(const struct frame *frame, const json_object *last)
+static bool is_tracer(const struct frame *frame, const struct frame *last)
 {
 	/* With net.core.bpf_jit_kallsyms off, BPF code has no names. */
-	return starts_with(frame->function, "bpf_prog_") ||
-	       starts_with(frame->function, "bpf_trampoline_") ||
-	       starts_with(frame->function, "bpf_get_stack") ||
-	       starts_with(frame->function, "bpf_trace_run") ||
-	       (!last && !strcmp(frame->module, "rdmalife_hooks")) ||
-	       (get_int(last, "offset") <= PROLOGUE && starts_with(frame->function, "0x"));
+	return is_listed("bpf_prog_* bpf_trampoline_* bpf_get_stack* bpf_trace_run*",
+			 frame->function) ||
+	       (!last->function && text_is(frame->module, "rdmalife_hooks")) ||
+	       (last->offset <= PROLOGUE && starts_with(frame->function, "0x"));
 }
 
-json_object *frames_parse(const char *lines)
+const struct frame *frame_at(struct stack stack, size_t index)
 {
-	json_object *frames = new_array(), *last = NULL;
+	static const struct frame none;
+
+	return index < stack.count ? &stack.all[index] : &none;
+}
+
+struct stack frames_parse(struct pool *pool, const char *lines)
+{
+	struct stack stack = {};
 	bool after_tracer = false;
-	struct frame frame;
 
 	for (const char *line = lines; *line; line += strcspn(line, "\n"), line += *line == '\n') {
-		bool twin;
-
-		parse_frame(line, &frame);
+		const struct frame *last = frame_at(stack, stack.count - 1);
+		struct frame frame = parse_frame(pool, line);
 		/* A function with an fexit program shows on both sides of its trampoline. */
-		twin = after_tracer && frame.offset <= PROLOGUE &&
-		       text_is(last, "function", frame.function);
-		after_tracer = is_tracer(&frame, last);
-		if (after_tracer || twin || !*frame.function)
-			continue;
+		bool twin = after_tracer && frame.offset <= PROLOGUE &&
+			    text_is(last->function, frame.function);
 
-		last = append(frames, new_object());
-		set_text(last, "function", frame.function);
-		set_int(last, "offset", (int64_t)frame.offset);
-		set_int(last, "size", (int64_t)frame.size);
-		set_text(last, "module", frame.module);
+		after_tracer = is_tracer(&frame, last);
+		if (!after_tracer && !twin && frame.function)
+			*list_add(pool, &stack) = frame;
 	}
-	return frames;
+	return stack;
 }
 
 /*
  * The kernel does not unwind a runnable task past a kretprobe. A whole stack never ends in a
  * module, so a task whose stack does gets a moment to sleep again.
  */
-json_object *frames_of_task(unsigned int pid)
+struct stack frames_of_task(struct pool *pool, unsigned int pid)
 {
 	char text[8192];
 
 	for (int tries = 0;; tries++) {
-		json_object *frames;
+		struct stack stack;
 
 		read_file(text, sizeof(text), "/proc/%u/stack", pid);
-		frames = frames_parse(text);
-		if (tries == STACK_TRIES || !get(item_at(frames, length_of(frames) - 1), "module"))
-			return frames;
-		json_object_put(frames);
+		stack = frames_parse(pool, text);
+		if (tries == STACK_TRIES || !frame_at(stack, stack.count - 1)->module)
+			return stack;
 		usleep(1000);
 	}
 }
 
-bool frame_is_in(const json_object *frame, const char *function)
+bool frame_equals(const struct frame *one, const struct frame *other)
 {
-	const char *name = get_text(frame, "function");
-	size_t length = strcspn(function, ".");
-
-	return length && strcspn(name, ".") == length && !strncmp(name, function, length);
+	return one->offset == other->offset && one->size == other->size &&
+	       text_is(one->function, other->function) && text_is(one->module, other->module);
 }
 
-bool frame_is_outsider(const json_object *frame)
+bool frames_equal(struct stack one, struct stack other)
 {
-	static const char *const core[] = { "",		 "ib_core", "ib_cm",	"iw_cm",
-					    "ib_uverbs", "rdma_cm", "rdma_ucm", "rdmalife_hooks" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(core); i++)
-		if (text_is(frame, "module", core[i]))
+	for (size_t i = 0; i < one.count; i++)
+		if (!frame_equals(&one.all[i], frame_at(other, i)))
 			return false;
-	return true;
+	return one.count == other.count;
 }
 
-json_object *frames_in_module(const json_object *frames)
+bool frame_is_in(const struct frame *frame, const char *function)
 {
-	json_object *frame;
+	size_t length = function ? strcspn(function, ".") : 0;
 
-	for_each_item(frame, frames)
-		if (get(frame, "module"))
+	return length && frame->function && strcspn(frame->function, ".") == length &&
+	       !strncmp(frame->function, function, length);
+}
+
+bool frame_is_outsider(const struct frame *frame)
+{
+	return frame->module &&
+	       !is_listed("ib_core ib_cm iw_cm ib_uverbs rdma_cm rdma_ucm rdmalife_hooks",
+			  frame->module);
+}
+
+const struct frame *frames_in_module(struct stack stack)
+{
+	for_each(frame, stack)
+		if (frame->module)
 			return frame;
 	return NULL;
 }
 
-json_object *frames_outsider(const json_object *frames)
+const struct frame *frames_outsider(struct stack stack)
 {
-	json_object *frame;
-
-	for_each_item(frame, frames)
+	for_each(frame, stack)
 		if (frame_is_outsider(frame))
 			return frame;
 	return NULL;
 }
 
-json_object *frames_find(const json_object *frames, const char *function)
+const struct frame *frames_find(struct stack stack, const char *function)
 {
-	json_object *frame;
-
-	for_each_item(frame, frames)
+	for_each(frame, stack)
 		if (frame_is_in(frame, function))
 			return frame;
+	return NULL;
+}
+
+const struct frame *frames_find_any(struct stack stack, const char *functions)
+{
+	char name[128];
+
+	for_each(frame, stack) {
+		snprintf(name, sizeof(name), "%s", frame->function ?: "");
+		name[strcspn(name, ".")] = '\0';
+		if (is_listed(functions, name))
+			return frame;
+	}
 	return NULL;
 }

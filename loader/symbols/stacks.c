@@ -4,14 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "symbols/frames.h"
 #include "symbols/stacks.h"
 #include "util/diag.h"
 
 #define MAX_TEXT (MAX_FRAMES * (FRAME_LEN + 1))
 
 /* As in the file, where the text follows. That is a twentieth the size of the parsed form. */
-struct stack {
+struct stored {
 	__u64 id;
 	__u32 offset, length;
 };
@@ -30,12 +29,12 @@ static int compare_ids(const void *a, const void *b)
 	return (left > right) - (left < right);
 }
 
-static void add_to_index(struct stacks *stacks, const struct stack *stack)
+static void add_to_index(struct stacks *stacks, const struct stored *stack)
 {
-	struct stack *copy = must(malloc(sizeof(*copy)));
+	struct stored *copy = must(malloc(sizeof(*copy)));
 
 	*copy = *stack;
-	if (*(struct stack **)must(tsearch(copy, &stacks->tree, compare_ids)) != copy)
+	if (*(struct stored **)must(tsearch(copy, &stacks->tree, compare_ids)) != copy)
 		free(copy);
 	stacks->end = stack->offset + stack->length;
 	stacks->count++;
@@ -44,7 +43,7 @@ static void add_to_index(struct stacks *stacks, const struct stack *stack)
 struct stacks *stacks_new(int fd, size_t start)
 {
 	struct stacks *stacks = must(calloc(1, sizeof(*stacks)));
-	struct stack stack;
+	struct stored stack;
 
 	stacks->fd = fd;
 	stacks->end = start;
@@ -66,7 +65,7 @@ void stacks_free(struct stacks *stacks)
 bool stacks_add(struct stacks *stacks, const struct stack_message *message)
 {
 	struct {
-		struct stack head;
+		struct stored head;
 		char lines[MAX_TEXT];
 	} entry;
 	char *end = entry.lines;
@@ -79,7 +78,7 @@ bool stacks_add(struct stacks *stacks, const struct stack_message *message)
 		*end++ = '\n';
 	}
 	entry.head =
-		(struct stack){ message->id, stacks->end + sizeof(entry.head), end - entry.lines };
+		(struct stored){ message->id, stacks->end + sizeof(entry.head), end - entry.lines };
 	size = end - (char *)&entry;
 	if (stacks->count == MAX_STACKS || pwrite(stacks->fd, &entry, size, stacks->end) != size)
 		return false;
@@ -87,12 +86,12 @@ bool stacks_add(struct stacks *stacks, const struct stack_message *message)
 	return true;
 }
 
-json_object *stacks_get(const struct stacks *stacks, __u64 id)
+struct stack stacks_get(struct pool *pool, const struct stacks *stacks, __u64 id)
 {
-	struct stack **found = tfind(&id, &stacks->tree, compare_ids);
+	struct stored **found = tfind(&id, &stacks->tree, compare_ids);
 	char lines[MAX_TEXT + 1];
 	ssize_t length = found ? pread(stacks->fd, lines, (*found)->length, (*found)->offset) : 0;
 
 	lines[length > 0 ? length : 0] = '\0';
-	return frames_parse(lines);
+	return frames_parse(pool, lines);
 }

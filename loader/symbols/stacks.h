@@ -4,7 +4,7 @@
 #define RDMALIFE_SYMBOLS_STACKS_H
 
 #include "channel.h"
-#include "util/json.h"
+#include "symbols/frames.h"
 
 #define MAX_STACKS 32768
 
@@ -15,7 +15,7 @@ struct stacks *stacks_new(int fd, size_t start);
 void stacks_free(struct stacks *stacks);
 /* Returns false if the table is full. */
 bool stacks_add(struct stacks *stacks, const struct stack_message *message);
-/* Returns a new list of frames, which is empty for an unknown id. */
-json_object *stacks_get(const struct stacks *stacks, __u64 id);
+/* The stack is empty if the id is not known. */
+struct stack stacks_get(struct pool *pool, const struct stacks *stacks, __u64 id);
 
 #endif

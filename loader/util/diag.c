@@ -6,22 +6,30 @@
 
 #include "util/diag.h"
 #include "util/escape.h"
-#include "util/json.h"
 
-static bool use_json;
-static void (*listener)(void *context, enum status status, const char *message);
-static void *listener_context;
+static struct listener *listeners;
 
-void diag_listen(void (*listen)(void *context, enum status status, const char *message),
-		 void *context)
+void diag_listen(struct listener *listener)
 {
-	listener = listen;
-	listener_context = context;
+	diag_stop_listening(listener);
+	listener->next = listeners;
+	listeners = listener;
 }
 
-void diag_use_json(void)
+void diag_stop_listening(const struct listener *listener)
 {
-	use_json = true;
+	for (struct listener **link = &listeners; *link; link = &(*link)->next) {
+		if (*link == listener) {
+			*link = listener->next;
+			return;
+		}
+	}
+}
+
+static void tell_listeners(enum status status, const char *message)
+{
+	for (const struct listener *listener = listeners; listener; listener = listener->next)
+		listener->failed(listener->context, status, message);
 }
 
 static int print_libbpf(enum libbpf_print_level level, const char *format, va_list args)
@@ -39,8 +47,7 @@ void *must(void *allocation)
 	if (allocation)
 		return allocation;
 	fputs("rdmalife: " OUT_OF_MEMORY "\n", stderr);
-	if (listener)
-		listener(listener_context, STATUS_INCOMPLETE, OUT_OF_MEMORY);
+	tell_listeners(STATUS_INCOMPLETE, OUT_OF_MEMORY);
 	exit(STATUS_INCOMPLETE);
 }
 
@@ -92,16 +99,7 @@ int fail(enum status status, const char *format, ...)
 	text = format_text(format, args);
 	va_end(args);
 	print_line(text);
-	if (listener)
-		listener(listener_context, status, text);
-	if (use_json) {
-		json_object *record = record_new("error");
-
-		set_text(record, "message", text);
-		set_int(record, "status", status);
-		record_write(stdout, record);
-		json_object_put(record);
-	}
+	tell_listeners(status, text);
 	free(text);
 	return status;
 }

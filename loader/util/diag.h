@@ -17,11 +17,15 @@ enum status {
 	STATUS_COMMAND_FAILED = 5,
 };
 
-/* Makes fail() also write an "error" record to standard output. */
-void diag_use_json(void);
-/* Has "listen" told of each failure, even of a lack of memory. NULL ends that. */
-void diag_listen(void (*listen)(void *context, enum status status, const char *message),
-		 void *context);
+/* Somebody who is told of each failure, even of a lack of memory. */
+struct listener {
+	void (*failed)(void *context, enum status status, const char *message);
+	void *context;
+	struct listener *next;
+};
+
+void diag_listen(struct listener *listener);
+void diag_stop_listening(const struct listener *listener);
 /* Lets libbpf's and the verifier's messages through. */
 void diag_set_verbose(bool verbose);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "util/diag.h"
@@ -20,4 +23,45 @@ bool module_held_by(const char *module, const char *holder)
 
 	free(path);
 	return held;
+}
+
+unsigned int module_holders(const char *module, const char *pattern)
+{
+	char path[256];
+	glob_t found = {};
+	size_t count;
+
+	snprintf(path, sizeof(path), "/sys/module/%s/holders/%s", module, pattern);
+	count = *pattern && !glob(path, GLOB_NOSORT, NULL, &found) ? found.gl_pathc : 0;
+	globfree(&found);
+	return count;
+}
+
+/*
+ * A line is "name size users holders state 0xaddress". The address is that of the code, and the
+ * size includes data that may lie elsewhere, so the nearest module below the address is the one.
+ */
+const char *module_with_code(struct pool *pool, unsigned long long address)
+{
+	FILE *file = fopen("/proc/modules", "re");
+	unsigned long long nearest = ~0ULL;
+	const char *module = NULL;
+	char *line = NULL;
+	size_t room = 0;
+
+	if (!file)
+		return NULL;
+	while (getline(&line, &room, file) > 0) {
+		const char *base = strstr(line, " 0x");
+		unsigned long long offset = base ? address - strtoull(base, NULL, 16) : ~0ULL;
+		size_t length = strcspn(line, " ");
+
+		if (offset < nearest && offset < strtoull(line + length, NULL, 10)) {
+			nearest = offset;
+			module = pool_chars(pool, line, length);
+		}
+	}
+	free(line);
+	fclose(file);
+	return module;
 }

@@ -1,13 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What sysfs says of the loaded modules. */
+/* What sysfs and /proc say of the loaded modules. */
 #ifndef RDMALIFE_UTIL_MODULES_H
 #define RDMALIFE_UTIL_MODULES_H
 
 #include <stdbool.h>
 
+#include "util/pool.h"
+
 /* False for one that is built in. */
 bool module_loaded(const char *module);
 /* Whether "holder" is loaded, and links to the module. */
 bool module_held_by(const char *module, const char *holder);
+/* How many loaded modules link to it whose names match the shell pattern. */
+unsigned int module_holders(const char *module, const char *pattern);
+/* The loaded module whose code has this address, or NULL. */
+const char *module_with_code(struct pool *pool, unsigned long long address);
 
 #endif

@@ -29,7 +29,7 @@ install: build/rdmalife
 
 install-dkms:
 	mkdir -p "$(DKMS_TREE)"
-	cp -r --parents .version kmod include/gate.h include/object_kinds.h scripts/kernel scripts/lib.sh "$(DKMS_TREE)"
+	cp -r --parents .version kmod include/gate.h include/kinds.h scripts/kernel scripts/lib.sh "$(DKMS_TREE)"
 	rm "$(DKMS_TREE)/kmod/hooks/.clang-tidy"
 	$(FILL) $(PACKAGING)/dkms.conf >"$(DKMS_TREE)/dkms.conf"
 	for hooks in postinst.d header_postinst.d; do \

@@ -25,7 +25,7 @@ _rdmalife() {
 	case ${COMP_WORDS[COMP_CWORD - 1]} in
 	--watch-netdev) _rdmalife_offer -W "$(_rdmalife_names /sys/class/net/*)" ;;
 	--format) _rdmalife_offer -W 'text plain perfetto' ;;
-	--kind) _rdmalife_offer -W 'cm_id ucma_ctx ib_device smc_ib_device net_device qp cq smc_link_group' ;;
+	--kind) _rdmalife_offer -W "$("${COMP_WORDS[0]}" ls --kind '' 2>&1 | sed -n 's/.*the kinds are //p')" ;;
 	--) _rdmalife_offer -c ;;
 	-o | --output | --suppress | --metrics | --dir | --debug-dir) ;;
 	*)

@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* libFuzzer's way into the log reader. */
-#include "logs/explain.h"
-#include "logs/wording.h"
+#include "explain/explain.h"
+#include "render/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	FILE *file = fmemopen((void *)data, size, "r");
-	json_object *answers, *answer;
+	struct explanations answers = {};
+	struct pool *pool;
 
 	if (!file)
 		return 0;
-	answers = new_array();
-	explain_log(file, "input", answers);
-	for_each_item(answer, answers)
-		render_explanation(stdout, answer);
-	json_object_put(answers);
+	pool = pool_new();
+	explain_log(file, "input", text_render, pool, &answers);
+	for_each(answer, answers)
+		text_render_explanation(stdout, answer);
+	pool_free(pool);
 	fclose(file);
 	return 0;
 }

@@ -5,35 +5,29 @@
  */
 #include <stdlib.h>
 
-#include "rules/messages.h"
+#include "trace/summary.h"
+#include "util/text.h"
 
-int64_t real_ledger_add(struct ledger *ledger, json_object *finding,
-			__u64 key) __asm__("__real_ledger_add");
-int64_t muted_ledger_add(struct ledger *ledger, json_object *finding,
-			 __u64 key) __asm__("__wrap_ledger_add");
-int64_t real_count_losses(const struct context *context, struct units *units,
-			  json_object *losses) __asm__("__real_count_losses");
-int64_t muted_count_losses(const struct context *context, struct units *units,
-			   json_object *losses) __asm__("__wrap_count_losses");
+typeof(ledger_add) real_ledger_add __asm__("__real_ledger_add");
+typeof(ledger_add) muted_ledger_add __asm__("__wrap_ledger_add");
+typeof(count_losses) real_count_losses __asm__("__real_count_losses");
+typeof(count_losses) muted_count_losses __asm__("__wrap_count_losses");
 
-static const char *muted(void)
+int64_t muted_ledger_add(struct ledger *ledger, struct pool *pool, struct finding *finding,
+			 __u64 identity)
 {
-	return getenv("MUTED") ?: "nothing";
+	return text_is(finding->rule, getenv("MUTED")) ?
+		       0 :
+		       real_ledger_add(ledger, pool, finding, identity);
 }
 
-int64_t muted_ledger_add(struct ledger *ledger, json_object *finding, __u64 key)
+struct counts muted_count_losses(struct context *context, struct probe_sets *sets,
+				 struct pool *pool)
 {
-	if (!text_is(finding, "rule", muted()))
-		return real_ledger_add(ledger, finding, key);
-	json_object_put(finding);
-	return 0;
-}
+	struct counts losses = real_count_losses(context, sets, pool);
 
-int64_t muted_count_losses(const struct context *context, struct units *units, json_object *losses)
-{
-	int64_t total = real_count_losses(context, units, losses) - get_int(losses, muted());
-
-	if (get(losses, muted()))
-		set_int(losses, muted(), 0);
-	return total;
+	for_each(loss, losses)
+		if (text_is(loss->name, getenv("MUTED")))
+			loss->value = 0;
+	return losses;
 }

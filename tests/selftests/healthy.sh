@@ -22,8 +22,10 @@ expect_clean
 expect "every probe was attached" '.[0].probes | all(.state == "attached")'
 expect "objects of the core's kinds were seen" \
 	"summary.created | .cm_id > $CHURN and .ucma_ctx > $CHURN and all(.ib_device, .net_device, .qp, .cq; . >= 3)"
+expect "and of the verbs and the transport's CM" 'summary.created | all(.uverbs_file, .pd, .mr, .gid_entry; . >= 3) and
+	.'"$([[ ${PROVIDER-} == siw ]] && echo iw_cm_id || echo ib_cm_id)"' >= 20'
 [[ ${PROVIDER-} == siw ]] || expect "and smc's devices" 'summary.created.smc_ib_device >= 3'
-[[ -n $(smc_obstacle) ]] || expect "and link groups" 'summary.created.smc_link_group >= 2'
+[[ -n $(smc_obstacle) ]] || expect "and link groups and sockets" 'summary.created | .smc_link_group >= 2 and .smc_sock >= 3'
 expect "nothing was refused or delayed" 'summary.actions | all(.[]; . == 0)'
 expect_quiet_kernel
 ! has_kasan || verdicts "patched, healthy workloads on ${PROVIDER:-rxe}"

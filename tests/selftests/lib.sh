@@ -38,9 +38,17 @@ add_link() {
 		rdma link add "$1" type "${PROVIDER:-rxe}" netdev "$2"
 }
 
+# Debian's kernels have no siw, so tests/build-stranger builds it.
+need_siw() {
+	[[ ! -d /sys/module/siw ]] && ! modprobe -q siw || return 0
+	modprobe -qa iw_cm ib_uverbs libcrc32c
+	insmod "$built/selftests/$(uname -r)/siw/siw.ko" 2>/dev/null || skip_all "needs the module siw"
+}
+
 need_rxe() {
 	modprobe -qa crc32c_generic crc32_generic
-	need_module "$([[ ${PROVIDER-} == siw ]] && echo siw || echo rdma_rxe)" rdma_ucm
+	if [[ ${PROVIDER-} == siw ]]; then need_siw; else need_module rdma_rxe; fi
+	need_module rdma_ucm
 	[[ ! -d /sys/class/infiniband/rxe0 ]] || return 0
 	modprobe dummy numdummies=0
 	add_link rxe0 dummy0 $ADDRESS || skip_all "cannot add rxe0"
@@ -58,7 +66,7 @@ stranger_file() {
 }
 
 load_stranger() {
-	modprobe rdma_cm
+	modprobe -a rdma_cm ib_uverbs
 	[[ -e /proc/stranger ]] || insmod "$(stranger_file)" throwaway=1
 }
 

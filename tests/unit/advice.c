@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "findings/advice.h"
-#include "findings/names.h"
+#include "model/rules.h"
+#include "model/names.h"
 #include "lifetime.h"
 #include "unit.h"
 
 static void every_rule_has_a_next_step(void **state)
 {
 	for (int rule = 0; rule < NR_RULES; rule++)
-		assert_non_null(advice_for_rule(rule_name(rule))->rule);
+		assert_true(rule_named(rule_name(rule))->next &&
+			    rule_named(rule_name(rule)) != rule_named(""));
 }
 
 static void every_loss_is_explained(void **state)

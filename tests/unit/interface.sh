@@ -28,7 +28,8 @@ for command in $(completes ''); do
 	check "$command: the man page" diff "$work/options" <(in_man "$command")
 	check "$command: the completion" diff "$work/options" <(completes "$command" -- | own_options)
 done
-check "the kinds" diff <(completes ls --kind '') <(rdmalife ls --kind x 2>&1 | sed 's/.*kinds are //' | xargs -n1 | sort)
+check "the kinds" diff <(completes ls --kind '') <(find loader/kinds bpf/kinds include/kinds -type f -printf '%f\n' |
+	sed 's/\.[ch]$//' | sort | uniq -c | awk '$1 == 3 && $2 != "kind" { print $2 }')
 
 check "each alert fires" promtool test rules tests/unit/alerts.yml
 check "each is tested" diff <(sed -n 's/.*- alert: //p' scripts/packaging/alerts.yml) <(sed -n 's/.*- alertname: //p' tests/unit/alerts.yml)

@@ -2,8 +2,8 @@
 /* Seeded random pastes and random damage, for each sample log. */
 #include <glob.h>
 
-#include "logs/explain.h"
-#include "logs/wording.h"
+#include "explain/explain.h"
+#include "render/text.h"
 #include "util/diag.h"
 #include "util/files.h"
 
@@ -19,14 +19,29 @@ static size_t pick(size_t count)
 	return rand_r(&seed) % count;
 }
 
-static json_object *explain(char *text, size_t size)
+/* Returns a new string with the answers, as JSON and as text. */
+static char *explain(char *log, size_t size)
 {
-	FILE *file = must(fmemopen(text, size, "r"));
-	json_object *answers = new_array();
+	FILE *file = must(fmemopen(log, size, "r")), *out;
+	struct explanations answers = {};
+	struct pool *pool = pool_new();
+	char *text;
 
-	explain_log(file, "the log", answers);
+	explain_log(file, "the log", text_render, pool, &answers);
 	fclose(file);
-	return answers;
+	out = must(open_memstream(&text, &size));
+	for_each(answer, answers) {
+		item_write(out, (struct item){ ITEM_EXPLANATION, .explanation = answer });
+		text_render_explanation(out, answer);
+		/* Damage can hide a report, but never makes a verdict on one that is out of scope.
+		 */
+		assert_non_null(answer->kind);
+		assert_true(answer->in_scope ||
+			    !(answer->object || answer->rule || answer->known_bug));
+	}
+	fclose(out);
+	pool_free(pool);
+	return text;
 }
 
 /* Lines are joined and broken anywhere between words, under any prefix, amid other programs' lines.
@@ -58,40 +73,26 @@ static void paste(FILE *out, char *log)
 
 static void same_however_pasted(const char *path, char *log, size_t size)
 {
-	json_object *expected = explain(log, size), *answers;
+	char *expected = explain(log, size), *answers;
 	char *copy = must(strdup(log)), *text;
 	FILE *out = must(open_memstream(&text, &size));
 
 	paste(out, copy);
 	fclose(out);
 	answers = explain(text, size);
-	if (!length_of(expected) || !json_object_equal(answers, expected))
-		fail_msg("%s gives %s when pasted as\n%s", path,
-			 json_object_to_json_string(answers), text);
-	json_object_put(answers);
-	json_object_put(expected);
+	if (!*expected || strcmp(answers, expected) != 0)
+		fail_msg("%s gives %s when pasted as\n%s", path, answers, text);
+	free(answers);
+	free(expected);
 	free(copy);
 	free(text);
 }
 
-/* Damage can hide a report, but never makes a verdict on one that is out of scope. */
 static void sound_however_damaged(const char *path, char *log, size_t size)
 {
-	json_object *answers, *answer;
-	FILE *sink = must(fopen("/dev/null", "w"));
-
 	for (size_t left = 1 + pick(20); left; left--)
 		log[pick(size)] = (char)pick(256);
-	answers = explain(log, 1 + pick(size));
-	for_each_item(answer, answers) {
-		render_explanation(sink, answer);
-		assert_non_null(get(answer, "kind"));
-		assert_true(get_bool(answer, "in_scope") ||
-			    !(get(answer, "object") || get(answer, "rule") ||
-			      get(answer, "known_bug")));
-	}
-	json_object_put(answers);
-	fclose(sink);
+	free(explain(log, 1 + pick(size)));
 }
 
 static void for_each_sample(void (*property)(const char *path, char *log, size_t size))

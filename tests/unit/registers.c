@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A kprobe finds each argument in the register that the x86-64 calling convention gives it. */
-#include "../../bpf/registers.h"
+#include "../../bpf/arch/x86/registers.h"
 #include "unit.h"
 
 static void each_argument_has_its_register(void **state)

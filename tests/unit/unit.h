@@ -12,6 +12,8 @@
 
 #include <cmocka.h>
 
+#include "util/pool.h"
+
 /* For a string that the test owns. */
 #define assert_result(expression, expected)            \
 	do {                                           \
@@ -20,5 +22,20 @@
 		assert_string_equal(result, expected); \
 		free(result);                          \
 	} while (0)
+
+/* A pool for each test, as its state. */
+static inline int make_pool(void **state)
+{
+	*state = pool_new();
+	return 0;
+}
+
+static inline int free_pool(void **state)
+{
+	pool_free(*state);
+	return 0;
+}
+
+#define test_with_pool(test) cmocka_unit_test_setup_teardown(test, make_pool, free_pool)
 
 #endif

@@ -24,7 +24,7 @@ int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event)
 
 int resolve(struct rdma_cm_id *id)
 {
-	struct sockaddr_in address = { AF_INET, htons(7300), { in_aton(ADDRESS) } };
+	struct sockaddr_in address = { AF_INET, htons(PORT), { in_aton(ADDRESS) } };
 
 	return rdma_resolve_addr(id, NULL, (struct sockaddr *)&address, TIMEOUT_MS);
 }
@@ -52,7 +52,7 @@ static ssize_t run(struct file *file, const char __user *user, size_t length, lo
 	static const struct scenario *const tables[] = { legal_scenarios,      misuse_scenarios,
 							 holding_scenarios,    verbs_scenarios,
 							 regression_scenarios, caller_scenarios,
-							 complaint_scenarios };
+							 complaint_scenarios,  kind_scenarios };
 	const struct scenario *scenario;
 	char line[64] = "", *rest = line, *name;
 	int i;

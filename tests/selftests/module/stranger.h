@@ -6,6 +6,7 @@
 #include <rdma/rdma_cm.h>
 
 #define TIMEOUT_MS 60000
+#define PORT 7300
 
 struct scenario {
 	const char *name;
@@ -13,10 +14,11 @@ struct scenario {
 };
 
 extern const struct scenario legal_scenarios[], misuse_scenarios[], holding_scenarios[],
-	verbs_scenarios[], regression_scenarios[], caller_scenarios[], complaint_scenarios[];
+	verbs_scenarios[], regression_scenarios[], caller_scenarios[], complaint_scenarios[],
+	kind_scenarios[];
 
 int ignore_event(struct rdma_cm_id *id, struct rdma_cm_event *event);
-/* Resolves the address of the tests' device, with a port on which nobody listens. */
+/* Resolves the address of the tests' device, with PORT, on which no other test listens. */
 int resolve(struct rdma_cm_id *id);
 /* A new id that is bound to the tests' device. */
 struct rdma_cm_id *bound_id(void);

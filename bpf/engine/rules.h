@@ -1,0 +1,388 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rules: what each role does to a record, and when that is a finding. */
+#ifndef RDMALIFE_ENGINE_RULES_H
+#define RDMALIFE_ENGINE_RULES_H
+
+#include "records.h"
+#include "teardowns.h"
+
+/* Takes on an object that is older than the tracer, or whose creation it missed. */
+static __noinline __attribute__((unused)) struct record *adopt(const struct hit *hit,
+							       struct record *old)
+{
+	struct record *record = start_record(hit, old, OP_ADOPT);
+
+	if (!record)
+		return NULL;
+	read_name(hit, record);
+	note_adopter(hit, record);
+	__sync_fetch_and_add(&shared.adopted[bounded(hit->kind, MAX_KINDS)], 1);
+	send_event(hit, record, OP_ADOPT, 0);
+	return record;
+}
+
+/*
+ * Returns the record of an object that a call was handed, or NULL if there is none to act on.
+ * A tombstone counts only if the memory agrees, so a missed creation is never a finding.
+ */
+static __always_inline struct record *meet(const struct hit *hit, enum rule if_freed)
+{
+	struct record *record;
+
+	if (hit->address == NO_OBJECT)
+		return NULL;
+	if (is_err_or_null(hit->address)) {
+		report(hit, NULL, RULE_NULL_OBJECT, 0);
+		return NULL;
+	}
+	record = find_record(hit->address, hit->kind);
+	if (record && (__u32)record->state < STATE_FREED) {
+		read_name(hit, record);
+		return record;
+	}
+	/* What is about to be freed is adopted in any case, so that it gets a tombstone. */
+	if (looks_alive(hit) ||
+	    (!record && hit->role == ROLE_FREE && !has_trait(hit, TRAIT_ALWAYS_LOOKS_ALIVE)))
+		return WITH_COPY(adopt, hit, record);
+	if (!record) {
+		if (has_trait(hit, TRAIT_ALWAYS_LOOKS_ALIVE))
+			lose(LOSS_POINTERS);
+		return NULL;
+	}
+
+	if (if_freed == RULE_DOUBLE_DESTROY) {
+		/* The second destruction passes two probes, and is one finding. */
+		if (record->destroyed_twice && hit->role == ROLE_FREE)
+			return NULL;
+		record->destroyed_twice = true;
+	}
+	report(hit, record, if_freed, 0);
+	return NULL;
+}
+
+/* Whether a probe has nothing to do. Most runs end here. */
+static __always_inline bool is_idle(const struct hit *hit)
+{
+	return (hit->role == ROLE_CHECK && known_alive(hit)) ||
+	       (hit->role == ROLE_PUBLISH && hit->address == NO_OBJECT);
+}
+
+/* Most calls are these, so they leave no step in the history. */
+static __always_inline void on_check(const struct hit *hit)
+{
+	struct record *record;
+
+	if (known_alive(hit))
+		return;
+	record = meet(hit, RULE_USE_AFTER_FREE);
+	if (!record)
+		return;
+	note_alive(hit, record);
+	send_event(hit, record, OP_CALL, 0);
+}
+
+static __always_inline void on_enter(const struct hit *hit)
+{
+	struct record *record = meet(hit, RULE_USE_AFTER_FREE);
+
+	if (!record)
+		return;
+	if (hit->facts & FACT_UNREADY)
+		report(hit, record, RULE_USE_BEFORE_INIT, 0);
+	add_step(hit, record, OP_CALL);
+	user_enters(hit, record);
+}
+
+static __always_inline void on_event(const struct hit *hit)
+{
+	struct record *record = meet(hit, RULE_USE_AFTER_FREE);
+
+	if (!record)
+		return;
+	add_step(hit, record, OP_HANDLER);
+	users_handed_off(record);
+}
+
+static __always_inline void on_return(const struct hit *hit)
+{
+	struct record *record = vacate_cell(hit) ? NULL : find_record(hit->address, hit->kind);
+
+	if (record)
+		user_returns(hit, record);
+}
+
+/* A ROLE_LOCKED call that fails early never comes to its unlock. */
+static __always_inline void on_early_return(const struct hit *hit)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+
+	if (record)
+		end_uses(record, who_am_i(hit), WHO_PID | WHO_SITE);
+}
+
+static __always_inline void on_unlock(const struct hit *hit)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+
+	if (record)
+		user_lets_go(hit, record, ROLE_LOCKED);
+}
+
+/* Whether the record's destroyer is in another call than the current one. */
+static __always_inline bool destroyed_elsewhere(const struct hit *hit, const struct record *record)
+{
+	struct use call;
+
+	locate(hit, &call);
+	return call.return_slot != record->destroyer.return_slot &&
+	       destroyer_is_inside(hit, record);
+}
+
+/* The loader takes the time of death as the sign that the destroyer is filled in. */
+static __always_inline void note_death(const struct hit *hit, struct record *record)
+{
+	record->destroyer.who = who_am_i(hit);
+	locate(hit, &record->destroyer);
+	fill_step(&record->death, hit, OP_DESTROY);
+	note_destroyer(hit, record);
+}
+
+static __always_inline void on_destroy(const struct hit *hit)
+{
+	bool once = has_trait(hit, TRAIT_ONE_DESTROYER);
+	struct record *record;
+
+	if (hit->facts & FACT_NOT_NOW ||
+	    (once && hit->role == ROLE_FREE && !hit->node && teardown_has_begun(hit)))
+		return;
+	record = meet(hit, once ? RULE_DOUBLE_DESTROY : RULE_USE_AFTER_FREE);
+	if (!record)
+		return;
+	if (hit->node) {
+		record->neighbour = next_on_list(hit->node);
+		record->node_offset = hit->node - hit->address;
+	}
+	if (hit->facts & FACT_CONTESTED)
+		share_users(hit, record);
+	if (hit->facts & FACT_OWN_HANDLER)
+		report(hit, record, RULE_DESTROY_IN_HANDLER, 0);
+
+	if (__sync_val_compare_and_swap(&record->state, STATE_LIVE, dying_by(hit->pid))) {
+		/* ROLE_FREE is also reached by a destruction that ROLE_DESTROY has seen. */
+		if (!once || (hit->role == ROLE_FREE &&
+			      (record->state == dying_by(hit->pid) || record->destroyed_twice)))
+			return;
+		if (destroyed_elsewhere(hit, record) || !looks_alive(hit)) {
+			record->destroyed_twice = true;
+			report(hit, record, RULE_DOUBLE_DESTROY, 0);
+			return;
+		}
+		/* A free and a creation were both missed. */
+		record = WITH_COPY(adopt, hit, record);
+		if (!record)
+			return;
+		record->state = dying_by(hit->pid);
+	}
+	note_death(hit, record);
+	teardown_begins(hit, &record->destroyer, record->death.time);
+	send_event(hit, record, OP_DESTROY, record->free_stack);
+}
+
+/*
+ * Marks the record freed, and reports that. The memory is already back in the slab, so another CPU
+ * may be starting a new generation in this record: the copy is taken first, and counts only if the
+ * state had not changed by then.
+ */
+static __noinline __attribute__((unused)) int
+free_in_use(const struct hit *hit, struct record *record, __u64 state, __u32 inside)
+{
+	struct finding_message *finding = finding_of_users(hit, record, inside);
+	bool freed = __sync_val_compare_and_swap(&record->state, state, STATE_FREED) == state;
+
+	if (!finding)
+		return freed;
+	if (!freed) {
+		finding_discard(finding);
+		return false;
+	}
+	finding->linked = !inside && record->neighbour;
+	finding->reused = looks_alive(hit);
+	/* Blame only the destroyer. We also get here when another task's allocation reuses the
+	 * address. */
+	finding_of_users_send(hit, finding, state == dying_by(hit->pid));
+	return true;
+}
+
+/* Whether the list that the object was on at the start of its destruction still leads to it. */
+static __always_inline bool still_linked(const struct hit *hit, const struct record *record)
+{
+	return record->neighbour &&
+	       previous_on_list(record->neighbour) == hit->address + record->node_offset;
+}
+
+/* Turns a dying record into a tombstone. Returns false if its state had changed meanwhile. */
+static __always_inline bool mark_freed(const struct hit *hit, struct record *record, __u64 state,
+				       __u64 time)
+{
+	bool unnamed = record->unnamed_users > 0;
+	/* The users that share_users() copied are not seen to leave, so only the counter is proof.
+	 */
+	bool referenced = record->contested && still_referenced(hit);
+	__u32 inside = !has_users(record) || (record->contested && !referenced) ?
+			       0 :
+			       users_inside(hit, record, state >> 32);
+
+	record->freed_at = time;
+	if (inside || still_linked(hit, record) || referenced) {
+		if (!WITH_COPY(free_in_use, hit, record, state, inside))
+			return false;
+	} else if (__sync_val_compare_and_swap(&record->state, state, STATE_FREED) != state) {
+		return false;
+	} else if (unnamed) {
+		lose(LOSS_USERS);
+	}
+	note_gone(hit);
+	send_event(hit, record, OP_FREE, 0);
+	return true;
+}
+
+static __always_inline void on_free(const struct hit *hit, bool refused)
+{
+	struct record *record = find_record(hit->address, hit->kind);
+	struct teardown *teardown = ending_teardown(hit);
+	__u64 state = dying_by(hit->pid), time;
+
+	if (!record && !teardown)
+		return;
+	time = now();
+	teardown_ends(hit, teardown, time);
+	if (!record || record->state != state)
+		return;
+	if (refused)
+		revive(hit, record);
+	else if (mark_freed(hit, record, state, time))
+		bury(hit, record);
+}
+
+/*
+ * The object's counter is already zero, so its memory looks freed. A tombstone here is therefore
+ * taken for that of an earlier object. The kernel's refcount_t reports a second release by itself.
+ */
+static __always_inline void on_release(const struct hit *hit)
+{
+	__u64 state = dying_by(hit->pid);
+	struct record *record;
+
+	if (hit->facts & FACT_NOT_NOW || is_err_or_null(hit->address))
+		return;
+	record = find_record(hit->address, hit->kind);
+	if (!record || (__u32)record->state >= STATE_FREED)
+		record = WITH_COPY(adopt, hit, record);
+	if (!record || __sync_val_compare_and_swap(&record->state, STATE_LIVE, state))
+		return;
+	note_death(hit, record);
+	send_event(hit, record, OP_DESTROY, record->free_stack);
+	if (mark_freed(hit, record, state, record->death.time))
+		bury(hit, record);
+}
+
+static __always_inline void begin_wait(const struct hit *hit)
+{
+	struct use call = { .who = who_am_i(hit) };
+
+	locate(hit, &call);
+	teardown_begins(hit, &call, now());
+}
+
+static __always_inline void on_create(const struct hit *hit)
+{
+	struct record *record;
+	__u64 state;
+
+	if (hit->address == NO_OBJECT || is_err_or_null(hit->address))
+		return;
+	record = find_record(hit->address, hit->kind);
+	state = record ? record->state : STATE_LIVE;
+	/* The address was reused before the destroyer could return. */
+	if ((__u32)state == STATE_DYING)
+		mark_freed(hit, record, state, now());
+
+	__sync_fetch_and_add(&shared.created[bounded(hit->kind, MAX_KINDS)], 1);
+	record = start_record(hit, record, OP_CREATE);
+	if (!record)
+		return;
+	record->one_path = !!(hit->facts & FACT_ONE_PATH);
+	note_creator(hit, record);
+	/* A name may be set later. The first check reads it again, so that one must not be skipped.
+	 */
+	if (!read_name(hit, record))
+		note_alive(hit, record);
+	send_event(hit, record, OP_CREATE, record->alloc_stack);
+}
+
+/* In a BPF program the role is a constant, so only one case of these two is compiled. */
+static __always_inline void engine_enter(const struct hit *hit)
+{
+	switch (hit->role) {
+	case ROLE_PUBLISH:
+		on_create(hit);
+		break;
+	case ROLE_CHECK:
+	case ROLE_UNLOCK:
+		on_check(hit);
+		break;
+	case ROLE_CALL:
+	case ROLE_HANDOFF:
+	case ROLE_LOCKED:
+		on_enter(hit);
+		break;
+	case ROLE_HANDLER:
+		on_event(hit);
+		break;
+	case ROLE_DESTROY:
+	case ROLE_FREE:
+	case ROLE_TRY_FREE:
+		on_destroy(hit);
+		break;
+	case ROLE_RELEASE:
+		on_release(hit);
+		break;
+	case ROLE_TEARDOWN:
+		meet(hit, RULE_USE_AFTER_FREE);
+		begin_wait(hit);
+		break;
+	case ROLE_DRAIN:
+		on_enter(hit);
+		begin_wait(hit);
+		break;
+	}
+}
+
+/* "refused" is whether a ROLE_TRY_FREE function has returned an error. */
+static __always_inline void engine_exit(const struct hit *hit, bool refused)
+{
+	switch (hit->role) {
+	case ROLE_CREATE:
+		on_create(hit);
+		break;
+	case ROLE_CALL:
+	case ROLE_HANDOFF:
+	case ROLE_DRAIN:
+		on_return(hit);
+		break;
+	case ROLE_LOCKED:
+		on_early_return(hit);
+		break;
+	case ROLE_UNLOCK:
+		on_unlock(hit);
+		break;
+	case ROLE_FREE:
+	case ROLE_TRY_FREE:
+		on_free(hit, refused);
+		break;
+	}
+	if (only_waits(hit->role))
+		teardown_ends(hit, ending_teardown(hit), now());
+}
+
+#endif

@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The lines that begin a report, and say what went wrong and to whom. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "explain/markers.h"
+#include "explain/prefix.h"
+#include "kinds/kind.h"
+#include "model/names.h"
+#include "util/text.h"
+
+static unsigned int on_sanitizer(struct reader *reader)
+{
+	const struct words *words = &reader->words;
+	const char *what = word_at(words, 2);
+	unsigned int in = words_find(words, 8, "in");
+	struct log_frame frame = {};
+
+	begin_report(reader, words_are(words, 1, "KASAN:") ? "kasan" : "kfence",
+		     strstr(what, "use-after-free") ? FAULT_FREED :
+		     !strcmp(what, "double-free")   ? FAULT_FREED_TWICE :
+		     strstr(what, "null-ptr")	    ? FAULT_NULL :
+		     strstr(what, "out-of-bounds")  ? FAULT_BOUNDS :
+						      FAULT_UNKNOWN);
+	/* KFENCE's stack has no heading. */
+	if (report_is(reader, "kfence"))
+		reader->section = &reader->report.access;
+	if (!in)
+		return 2;
+	if (!words_frame(words, in + 1, &frame))
+		copy_name(frame.function, word_at(words, in + 1), ".+");
+	push_frame(reader, &reader->report.place, &frame);
+	return in + 2;
+}
+
+static unsigned int on_own(struct reader *reader)
+{
+	const struct words *words = &reader->words;
+	const char *rule = word_at(words, 2);
+	struct log_frame frame = {};
+
+	begin_report(reader, "rdmalife",
+		     is_listed("use-after-free free-while-in-use", rule) ? FAULT_FREED :
+		     is_listed("null-object use-before-init", rule)	 ? FAULT_NULL :
+		     is_listed("stuck-teardown", rule)			 ? FAULT_HANG :
+									   FAULT_UNKNOWN);
+	copy_name(reader->report.rule, rule, "");
+	copy_name(frame.function, word_at(words, 4), ".+,");
+	push_frame(reader, &reader->report.place, &frame);
+	/* The last words in the trace buffer. */
+	if (words_are(words, 5, "on"))
+		copy_name(reader->report.object, word_at(words, 6), "");
+	return 5;
+}
+
+static unsigned int on_own_object(struct reader *reader)
+{
+	unsigned int kind;
+
+	if (!report_is(reader, "rdmalife"))
+		return 1;
+	copy_name(reader->report.object, word_at(&reader->words, 1), "");
+	kind = number_of(reader->report.object, kind_name, NR_KINDS);
+	if (words_are(&reader->words, 3, "at") && kind < NR_KINDS && kinds[kind]->is_device)
+		copy_name(reader->report.device, word_at(&reader->words, 2), "");
+	return 2;
+}
+
+static unsigned int on_slub(struct reader *reader)
+{
+	const struct words *words = &reader->words;
+
+	begin_report(reader, "slub",
+		     words_find(words, 14, "Poison overwritten")  ? FAULT_FREED :
+		     words_find(words, 13, "Object already free") ? FAULT_FREED_TWICE :
+		     words_find(words, 14, "Redzone overwritten") ? FAULT_BOUNDS :
+								    FAULT_UNKNOWN);
+	return 3;
+}
+
+static unsigned int on_gpf(struct reader *reader)
+{
+	unsigned int at = words_find(&reader->words, 8, "address");
+	const char *address = at ? word_at(&reader->words, at + 1) : "";
+	bool null = reader->null_hint;
+
+	begin_report(reader, "gpf",
+		     null			  ? FAULT_NULL :
+		     after(address, "0xdead0000") ? FAULT_LIST_POISON :
+		     after(address, "0x6b6b6b6b") ? FAULT_FREED :
+						    FAULT_UNKNOWN);
+	reader->null_hint = false;
+	return 3;
+}
+
+static unsigned int on_null_hint(struct reader *reader)
+{
+	if (in_header(reader) && words_are(&reader->words, 0, "KASAN:"))
+		reader->report.fault = FAULT_NULL;
+	else
+		reader->null_hint = words_are(&reader->words, 0, "GPF");
+	return 2;
+}
+
+static unsigned int on_page_fault(struct reader *reader)
+{
+	begin_report(reader, "page-fault",
+		     words_find(&reader->words, 5, "NULL") ? FAULT_NULL : FAULT_UNKNOWN);
+	return 3;
+}
+
+static unsigned int on_oops(struct reader *reader)
+{
+	if (!in_header(reader) && !words_are(&reader->words, 1, "general"))
+		begin_report(reader, "oops", FAULT_UNKNOWN);
+	return 1;
+}
+
+static unsigned int on_oops_count(struct reader *reader)
+{
+	if (in_header(reader) && after(word_at(&reader->words, 0), "[#9]"))
+		reader->report.fallout = !words_are(&reader->words, 0, "[#1]");
+	return 1;
+}
+
+static unsigned int on_refcount(struct reader *reader)
+{
+	const struct words *words = &reader->words;
+
+	begin_report(reader, "refcount",
+		     words_find(words, 4, "use-after-free*") ? FAULT_FREED :
+		     words_are(words, 1, "saturated*")	     ? FAULT_OVERFLOW :
+							       FAULT_UNKNOWN);
+	return 1;
+}
+
+static unsigned int on_list(struct reader *reader)
+{
+	begin_report(reader, "list",
+		     words_find(&reader->words, 6, "LIST_POISON*") ? FAULT_LIST_POISON :
+								     FAULT_UNKNOWN);
+	return 2;
+}
+
+static unsigned int on_warning(struct reader *reader)
+{
+	if (!in_header(reader) || !report_is(reader, "refcount list"))
+		begin_report(reader, "warning", FAULT_UNKNOWN);
+	return 1;
+}
+
+static unsigned int on_hung_task(struct reader *reader)
+{
+	const char *task = word_at(&reader->words, 2), *colon = strrchr(task, ':');
+
+	if (!words_find(&reader->words, 6, "blocked"))
+		return 2;
+	begin_report(reader, "hung-task", FAULT_HANG);
+	if (colon) {
+		snprintf(reader->report.comm, MAX_NAME, "%.*s", (int)(colon - task), task);
+		reader->report.pid = strtoul(colon + 1, NULL, 10);
+	}
+	return 2;
+}
+
+static unsigned int on_task(struct reader *reader)
+{
+	if (!reader->report.pid) {
+		reader->report.pid = strtoul(word_at(&reader->words, 1), NULL, 10);
+		copy_name(reader->report.comm, word_at(&reader->words, 3), "");
+	}
+	return 3;
+}
+
+static unsigned int on_netdev_wait(struct reader *reader)
+{
+	const struct words *words = &reader->words;
+	const char *count = word_at(words, 10);
+
+	begin_report(reader, "netdev-wait", FAULT_HANG);
+	copy_name(reader->report.device, word_at(words, 3), "");
+	reader->report.has_count =
+		words_are(words, 7, "Usage count =") && after(count + (*count == '-'), "9");
+	reader->report.usage_count = strtol(count, NULL, 10);
+	return 4;
+}
+
+static unsigned int on_cm_wait(struct reader *reader)
+{
+	begin_report(reader, "cm-wait", FAULT_HANG);
+	push_frame(reader, &reader->report.place,
+		   &(struct log_frame){ .function = "cm_destroy_id_wait_timeout" });
+	return 1;
+}
+
+/* What follows repeats the report before it, or shows bystanders. */
+static unsigned int on_aftermath(struct reader *reader)
+{
+	if (in_header(reader))
+		return 1;
+	begin_report(reader, "trace", FAULT_UNKNOWN);
+	reader->aftermath = reader->had_report;
+	return 1;
+}
+
+const struct marker header_markers[] = {
+	/* clang-format off */
+	{ "BUG: KASAN:",			on_sanitizer },
+	{ "BUG: KFENCE:",			on_sanitizer },
+	{ "BUG: rdmalife: * in",		on_own },
+	{ "BUG: kernel NULL",			on_page_fault },
+	{ "BUG: Kernel NULL",			on_page_fault },
+	{ "BUG: unable to handle",		on_page_fault },
+	{ "BUG: Unable to handle",		on_page_fault },
+	{ "Unable to handle kernel",		on_page_fault },
+	{ "BUG * (Not tainted*",		on_slub },
+	{ "BUG * (Tainted:",			on_slub },
+	{ "general protection fault:",		on_gpf },
+	{ "general protection fault,",		on_gpf },
+	{ "GPF could be caused by NULL-ptr",	on_null_hint },
+	{ "KASAN: null-ptr-deref in range",	on_null_hint },
+	{ "Oops:",				on_oops },
+	{ "kernel BUG at",			on_oops },
+	{ "invalid opcode:",			on_oops },
+	{ "divide error:",			on_oops },
+	{ "stack segment:",			on_oops },
+	{ "BUG: * stack guard page",		on_oops },
+	{ "BUG: stack guard page",		on_oops },
+	{ "[#*",				on_oops_count },
+	{ "refcount_t:",			on_refcount },
+	{ "list_del corruption*",		on_list },
+	{ "list_add corruption*",		on_list },
+	{ "list_add double add:",		on_list },
+	{ "WARNING: CPU:",			on_warning },
+	{ "WARNING: at",			on_warning },
+	{ "WARNING: possible * *",		on_warning },
+	{ "WARNING: * at",			on_warning },
+	{ "WARNING: suspicious RCU",		on_warning },
+	{ "WARNING: inconsistent lock",		on_warning },
+	{ "WARNING: held lock freed!",		on_warning },
+	{ "WARNING: bad unlock",		on_warning },
+	{ "BUG: sleeping function",		on_warning },
+	{ "BUG: scheduling while",		on_warning },
+	{ "BUG: spinlock",			on_warning },
+	{ "BUG: soft lockup",			on_warning },
+	{ "BUG: workqueue leaked",		on_warning },
+	{ "UBSAN: * in",			on_warning },
+	{ "INFO: trying to register",		on_warning },
+	{ "INFO: task",				on_hung_task },
+	{ "unregister_netdevice: waiting for *", on_netdev_wait },
+	{ "cm_destroy_id_wait_timeout:",	on_cm_wait },
+	{ "Kernel panic -",			on_aftermath },
+	{ "NMI backtrace for",			on_aftermath },
+	{ "Showing all locks",			on_aftermath },
+	{ "PID: * Comm:",			on_task },
+	{ "Object: *",				on_own_object },
+	/* clang-format on */
+	{},
+};

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <syslog.h>
+#include <unistd.h>
+
+#include "explain/kmsg.h"
+#include "explain/scan.h"
+#include "util/clock.h"
+#include "util/diag.h"
+
+#define KMSG_DEVICE makedev(1, 11)
+/* The kernel refuses a buffer that is too small for a whole record. */
+#define MAX_RECORD 8192
+/* Not every report has a last line to know it by. A slow console takes this long for several. */
+#define SILENCE (500 * NS_PER_MS)
+#define NR_TIMES 1024
+/* So that a log which never pauses does not keep the loader from its other work. */
+#define BATCH 1024
+
+struct kmsg {
+	int fd;
+	struct scanner *scanner;
+	uint64_t lines;
+	int64_t due;
+	int64_t times[NR_TIMES]; /* of the last lines */
+};
+
+struct kmsg *kmsg_new(report_fn take, void *context)
+{
+	int fd = open(KMSG_PATH, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct stat status;
+	struct kmsg *kmsg;
+
+	if (fd < 0)
+		return NULL;
+	/* A container may have /dev/null in its place. */
+	if (fstat(fd, &status) || status.st_rdev != KMSG_DEVICE || lseek(fd, 0, SEEK_END) < 0) {
+		close(fd);
+		return NULL;
+	}
+	kmsg = must(malloc(sizeof(*kmsg)));
+	*kmsg = (struct kmsg){ .fd = fd, .scanner = scanner_new(take, context), .due = INT64_MAX };
+	return kmsg;
+}
+
+void kmsg_free(struct kmsg *kmsg)
+{
+	if (!kmsg)
+		return;
+	scanner_finish(kmsg->scanner);
+	close(kmsg->fd);
+	free(kmsg);
+}
+
+int kmsg_fd(const struct kmsg *kmsg)
+{
+	return kmsg->fd;
+}
+
+/* The kernel writes a tab or line break inside a message as \x09 or \x0a. */
+static void blank_breaks(char *text)
+{
+	while ((text = strstr(text, "\\x0")))
+		memset(text, ' ', strnlen(text, 4));
+}
+
+/* A record is "priority,sequence,microseconds,flags[,caller=T12];text\n", and maybe more lines. */
+static void take_record(struct kmsg *kmsg, char *record)
+{
+	char *text = record, *header = strsep(&text, ";"), *caller = strstr(header, ",caller=");
+	struct log_line line = { .text = text };
+	long priority = strtol(strsep(&header, ","), NULL, 10);
+
+	strsep(&header, ",");
+	/* What a process writes there never has the kernel's facility. */
+	if (!text || !header || (priority & LOG_FACMASK) != LOG_KERN)
+		return;
+	text[strcspn(text, "\n")] = '\0';
+	blank_breaks(text);
+	if (caller)
+		line.caller = strtoul(caller + strlen(",caller=T"), NULL, 10) << 1 |
+			      (caller[strlen(",caller=")] == 'T');
+	kmsg->times[++kmsg->lines % NR_TIMES] = strtoll(header, NULL, 10) * 1000;
+	scanner_take(kmsg->scanner, &line);
+	kmsg->due = now_ns() + SILENCE;
+}
+
+unsigned int kmsg_read(struct kmsg *kmsg)
+{
+	unsigned int overruns = 0;
+	char record[MAX_RECORD];
+
+	for (int i = 0; i < BATCH; i++) {
+		ssize_t size = read(kmsg->fd, record, sizeof(record) - 1);
+
+		if (size > 0) {
+			record[size] = '\0';
+			take_record(kmsg, record);
+		} else if (size < 0 && errno == EPIPE) {
+			overruns++;
+		} else {
+			if (now_ns() >= kmsg->due) {
+				kmsg->due = INT64_MAX;
+				scanner_flush(kmsg->scanner);
+			}
+			break;
+		}
+	}
+	return overruns;
+}
+
+int64_t kmsg_due(const struct kmsg *kmsg)
+{
+	return kmsg->due;
+}
+
+int64_t kmsg_time_of(const struct kmsg *kmsg, const struct log_report *report)
+{
+	uint64_t oldest = kmsg->lines < NR_TIMES ? 1 : kmsg->lines - NR_TIMES + 1;
+
+	return kmsg->times[(report->position < oldest ? oldest : report->position) % NR_TIMES];
+}

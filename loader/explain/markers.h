@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Markers are the phrases that give a log its structure. This is shared by the reader's files. */
+#ifndef RDMALIFE_EXPLAIN_MARKERS_H
+#define RDMALIFE_EXPLAIN_MARKERS_H
+
+#include "explain/reader.h"
+
+struct marker {
+	const char *phrase; /* as words_are() takes it */
+	/* Is handed the words at the phrase, and returns how many it has used. */
+	unsigned int (*seen)(struct reader *reader);
+};
+
+/* The last of each has no phrase. */
+extern const struct marker header_markers[], section_markers[];
+
+/* Whether a report is open, and its kind is in this list. */
+bool report_is(const struct reader *reader, const char *kinds);
+/* Ends the open report, and opens another. */
+void begin_report(struct reader *reader, const char *kind, enum fault fault);
+/* Whether a report's header has been seen and its stack has not, so that more headers may follow.
+ */
+bool in_header(const struct reader *reader);
+void push_frame(struct reader *reader, struct log_stack *stack, const struct log_frame *frame);
+
+#endif

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a kernel log shows of one report. An empty name is one that it does not show. */
+#ifndef RDMALIFE_EXPLAIN_REPORT_H
+#define RDMALIFE_EXPLAIN_REPORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "model/explanation.h"
+
+#define MAX_LOG_FRAMES MAX_EXPLAINED_FRAMES
+#define MAX_NAME 64
+#define MAX_TRACKED 4
+#define MAX_ADDRESSES 32
+
+enum fault {
+	FAULT_UNKNOWN,
+	FAULT_FREED,
+	FAULT_FREED_TWICE,
+	FAULT_NULL,
+	FAULT_BOUNDS,
+	FAULT_LIST_POISON,
+	FAULT_HANG,
+	FAULT_OVERFLOW,
+};
+
+struct log_frame {
+	char function[MAX_NAME]; /* without the compiler's suffixes */
+	char suffix[24], module[32];
+	uint32_t offset, size;
+	bool inlined;
+	bool rdma; /* its module or source file is of the RDMA stack */
+};
+
+struct log_stack {
+	struct log_frame frames[MAX_LOG_FRAMES];
+	unsigned int count;
+};
+
+struct log_report {
+	const char *kind;
+	enum fault fault;
+	uint64_t position; /* only for ordering */
+	struct log_stack access, alloc, free;
+	/* The function that the header or the instruction pointer names. */
+	struct log_stack place;
+	struct log_stack tracked[MAX_TRACKED];
+	unsigned int nr_tracked;
+	char worker[MAX_NAME], device[MAX_NAME];
+	/* From a report of rdmalife's. */
+	char rule[MAX_NAME], object[MAX_NAME];
+	char comm[MAX_NAME];
+	uint32_t pid;
+	/* The first words that are addresses in the kernel's memory, such as those of registers. */
+	uint64_t addresses[MAX_ADDRESSES];
+	unsigned int nr_addresses;
+	long usage_count;
+	bool has_count, wild_jump, fallout, too_deep;
+};
+
+#endif

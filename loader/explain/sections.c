@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The lines that begin and end the stacks within a report. */
+#include <string.h>
+
+#include "explain/markers.h"
+
+/* The instruction pointer's frame comes within this many words of its label. */
+#define PLACE_WORDS 5
+
+static unsigned int on_tracked(struct reader *reader)
+{
+	struct log_report *report = &reader->report;
+
+	if (report_is(reader, "netdev-wait"))
+		reader->section = report->nr_tracked < MAX_TRACKED ?
+					  &report->tracked[report->nr_tracked++] :
+					  NULL;
+	return 1;
+}
+
+/* Whether a stack that comes now is not the open report's. */
+static bool is_new_stack(const struct reader *reader)
+{
+	if (reader->aftermath)
+		return false;
+	return !reader->report.kind || reader->had_trace ||
+	       report_is(reader, "netdev-wait cm-wait") ||
+	       (reader->report.access.count && !report_is(reader, "kfence warning"));
+}
+
+static unsigned int on_trace(struct reader *reader)
+{
+	if (is_new_stack(reader))
+		begin_report(reader, "trace", FAULT_UNKNOWN);
+	reader->section = reader->report.access.count ? NULL : &reader->report.access;
+	reader->had_trace = true;
+	return 1;
+}
+
+static unsigned int on_workqueue(struct reader *reader)
+{
+	if (is_new_stack(reader))
+		begin_report(reader, "trace", FAULT_UNKNOWN);
+	copy_name(reader->report.worker, word_at(&reader->words, 2), ".+");
+	return 1;
+}
+
+static unsigned int on_proc_stack(struct reader *reader)
+{
+	if (!report_is(reader, "stack") || !reader->section) {
+		begin_report(reader, "stack", FAULT_HANG);
+		reader->section = &reader->report.access;
+		reader->had_trace = true;
+	}
+	return 1;
+}
+
+/* Several tasks' stacks come one after the other. */
+static unsigned int on_first_frame(struct reader *reader)
+{
+	struct log_frame frame;
+
+	if (words_frame(&reader->words, 0, &frame) || words_frame(&reader->words, 1, &frame))
+		reader_end_report(reader);
+	return 0;
+}
+
+static unsigned int on_place(struct reader *reader)
+{
+	const struct words *words = &reader->words;
+	struct log_report *report = &reader->report;
+
+	if (words_are(words, 1, "0033:*") || words_are(words, 1, "0023:*")) {
+		reader->section = NULL;
+		return 2;
+	}
+	if (words_are(words, 0, "[exception"))
+		report->access.count = 0;
+	if (!report->kind && !reader->had_report)
+		begin_report(reader, "trace", FAULT_UNKNOWN);
+	if (!report->kind || report->access.count)
+		return 1;
+	report->wild_jump |= words_are(words, 1, "0010:0x*");
+	if (!report->place.count || report->place.frames[report->place.count - 1].inlined)
+		reader->expect_place = PLACE_WORDS;
+	return words_are(words, 0, "[exception") ? 2 : 1;
+}
+
+static unsigned int on_origin(struct reader *reader)
+{
+	bool freed = strchr("FfB", *word_at(&reader->words, 0));
+	struct log_stack *stack = freed ? &reader->report.free : &reader->report.alloc;
+
+	/* A paste may start below its header. */
+	if (!reader->report.kind && !words_are(&reader->words, 1, "in"))
+		begin_report(reader, "trace", FAULT_UNKNOWN);
+	reader->section = reader->report.kind && !stack->count ? stack : NULL;
+	reader->had_trace |= !report_is(reader, "kfence slub");
+	return 2;
+}
+
+static unsigned int on_section_end(struct reader *reader)
+{
+	if (reader->section && reader->section->count)
+		reader->section = NULL;
+	return 1;
+}
+
+static unsigned int on_report_end(struct reader *reader)
+{
+	reader_end_report(reader);
+	return 1;
+}
+
+const struct marker section_markers[] = {
+	/* clang-format off */
+	{ "users at",				on_tracked },
+	{ "leaked reference.",			on_tracked },
+	{ "Workqueue:",				on_workqueue },
+	{ "Call Trace:*",			on_trace },
+	{ "Call trace:*",			on_trace },
+	{ "Backtrace:",				on_trace },
+	{ "[<0>]",				on_proc_stack },
+	{ "#0",					on_first_frame },
+	{ "RIP:",				on_place },
+	{ "RIP [<*",				on_place },
+	{ "IP:",				on_place },
+	{ "pc :",				on_place },
+	{ "PC is at",				on_place },
+	{ "NIP [*",				on_place },
+	{ "PSW :",				on_place },
+	{ "[exception RIP:",			on_place },
+	{ "Allocated by task",			on_origin },
+	{ "allocated by task",			on_origin },
+	{ "Allocated in",			on_origin },
+	{ "Freed by task",			on_origin },
+	{ "freed by task",			on_origin },
+	{ "Freed in",				on_origin },
+	{ "Being destroyed by task",		on_origin },
+	{ "</TASK>",				on_section_end },
+	{ "</IRQ>",				on_section_end },
+	{ "<EOI>",				on_section_end },
+	{ "related work creation:",		on_section_end },
+	{ "The buggy address",			on_section_end },
+	{ "page last",				on_section_end },
+	{ "kfence-#*",				on_section_end },
+	{ "Timeline:",				on_section_end },
+	{ "Modules linked in:",			on_section_end },
+	{ "Last Breaking-Event-Address:",	on_section_end },
+	{ "---[ end trace",			on_report_end },
+	{ "================*",			on_report_end },
+	/* clang-format on */
+	{},
+};

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "explain/vocabulary.h"
+#include "util/text.h"
+
+#define SLEEPS "schedule __schedule schedule_* context_switch __switch_to* io_schedule* msleep* "
+
+static const char plumbing[] = SLEEPS
+	/* reporting */
+	"dump_stack* __dump_stack dump_backtrace show_stack print_report print_address_description kasan_* __kasan_* __asan_* "
+	"check_memory_region* check_region_inline instrument_* save_stack set_track poison_* kfence_* __kfence_* "
+	"__warn warn_slowpath_* report_bug handle_bug fixup_bug do_error_trap do_trap do_invalid_op invalid_op exc_* asm_exc_* "
+	"panic __die* die oops_end no_context page_fault* do_page_fault __do_page_fault __bad_area* bad_area* do_user_addr_fault "
+	"general_protection do_general_protection machine_kexec crash_kexec __crash_kexec unwind_backtrace "
+	/* memory */
+	"kmalloc* __kmalloc* _kmalloc* kzalloc* kcalloc* kvmalloc* __kvmalloc* kvzalloc* __do_kmalloc* kmem_cache_* __kmem_cache_* "
+	"slab_* __slab_* ___slab_* ____kasan_* kfree kvfree __cache_free ___cache_free free_debug_processing free_to_partial_list "
+	"rdmalife_quarantine "
+	"object_err print_trailer check_object check_bytes_and_report alloc_debug_processing memcpy* __memcpy memset* __memset "
+	"memmove memcmp strlen strcmp ref_tracker_* netdev_tracker_* __netdev_tracker_* netdev_hold dev_get_by_* netdev_get_by_* "
+	/* lists, counts and locks */
+	"__list_* list_* hlist_* __hlist_* refcount_* __refcount_* kref_* atomic_* atomic64_* arch_atomic* raw_atomic* __read_once* "
+	"__write_once* lock_acquire __lock_acquire lock_release register_lock_class assign_lock_key _raw_* __raw_* do_raw_* "
+	"debug_spin_* spin_lock* spin_unlock* queued_spin_* native_queued_* mutex_* __mutex_* rwsem_* down_read* down_write* "
+	"__down_* rtnl_lock* "
+	/* waits */
+	"wait_for_completion* wait_for_common* __wait_for_common do_wait_for_common flush_work __flush_work flush_workqueue "
+	"__flush_workqueue drain_workqueue cancel_work_sync __cancel_work* cancel_delayed_work_sync rcu_barrier _rcu_barrier";
+
+/* cma_ is also the contiguous memory allocator, and smc_ also Arm's secure monitor call. */
+static const char rdma_functions[] =
+	"rdma_* __rdma_* ucma_* ib_* _ib_* __ib_* rxe_* __rxe_* siw_* iw_cm_* iw_destroy_cm_id nldev_* uverbs_* roce_* ipoib_* "
+	"nvme_rdma_* nvmet_rdma_* rpcrdma_* svc_rdma_* xprt_rdma_* rds_ib_* rds_rdma_* iser_* isert_* srpt_* rtrs_* mlx4_ib_* mlx5_ib_* "
+	"irdma_* bnxt_re_* hns_roce_* addr_resolve addr_handler _destroy_id destroy_id_handler_unlock remove_client_context "
+	"cm_destroy_id* cm_work_handler cm_process_work cm_req_handler cm_remove_one "
+	"cma_bind_* cma_work_handler cma_ib_* cma_iw_* cma_listen_* cma_remove_* cma_add_* cma_process_remove cma_cancel_* "
+	"cma_acquire_* cma_resolve_* cma_check_port cma_netevent_* cma_cm_event_handler cma_alloc_port cma_release_port "
+	"cma_release_dev cma_id_* cma_comp* cma_leave_* compare_netdev_and_ip "
+	"smcr_* __smcr_* smc_ib_* smc_lgr_* __smc_lgr_* smc_llc_* smc_wr_* smc_pnet_* smc_clc_* smc_cdc_* smc_conn* __smc_connect "
+	"smc_listen* smc_close_* smc_release __smc_release smc_link_* smc_smcr_* smc_sendmsg smc_recvmsg smc_switch_to_fallback";
+
+bool is_rdma_module(const char *module)
+{
+	return is_listed(
+		"ib_* rdma_* iw_* smc smc_diag siw nvme_rdma nvmet_rdma rpcrdma rds_rdma mlx4_ib mlx5_ib irdma bnxt_re hfi1 rdmavt efa",
+		module);
+}
+
+bool is_rdma_source(const char *path)
+{
+	return strstr(path, "drivers/infiniband/") || strstr(path, "net/smc/");
+}
+
+bool is_rdma_function(const char *function)
+{
+	return is_listed(rdma_functions, function);
+}
+
+bool is_plumbing(const char *function)
+{
+	return is_listed(plumbing, function);
+}
+
+bool is_sleep(const char *function)
+{
+	return is_listed(SLEEPS, function);
+}
+
+bool is_interrupt_entry(const char *function)
+{
+	return is_listed(
+		"__do_softirq handle_softirqs sysvec_* asm_sysvec_* common_interrupt do_IRQ apic_timer_interrupt gic_handle_irq",
+		function);
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A memory region. */
+#include "kinds/rdma_core.h"
+
+static bool lives(struct kmem *kmem, __u64 mr)
+{
+	return tracked_lives(kmem, field_address(kmem, mr, "ib_core:ib_mr.res"));
+}
+
+static void see(struct kmem *kmem, struct sighting *seen)
+{
+	see_tracked(seen, "ib_core:ib_mr.device", "ib_core:ib_mr.res");
+	seen->object.size = need_number(seen, "ib_core:ib_mr.length");
+}
+
+static void find(struct kmem *kmem, __u64 device, struct entries *found)
+{
+	find_tracked(kmem, device, MR_RESTRACK, "ib_core:ib_mr.res", found);
+}
+
+static __u64 parent(struct kmem *kmem, __u64 mr)
+{
+	return live_key(kmem, KIND_PD, field(kmem, mr, "ib_core:ib_mr.pd"));
+}
+
+const struct kind_descriptor mr_kind = {
+	.module = "ib_core",
+	.type = "ib_core:ib_mr",
+	.lives = lives,
+	.see = see,
+	.find = find,
+	.on_device = true,
+	.parent = parent,
+	.made_by_core = true,
+	.made_in = "ib_alloc_mr* ib_reg_user_mr ib_uverbs_reg_mr",
+	.also_torn_down_in = "ib_dereg_mr*",
+};

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "kinds/owners.h"
+#include "util/files.h"
+
+static const char *cgroup_path_of(struct pool *pool, __u64 pid)
+{
+	char text[4096] = "\n", *unified;
+
+	read_file(text + 1, sizeof(text) - 1, "/proc/%llu/cgroup", pid);
+	unified = strstr(text, "\n0::");
+	return unified ? pool_chars(pool, unified + 4, strcspn(unified + 4, "\n")) : NULL;
+}
+
+struct ownership process_of(const struct sources *sources, __u64 task)
+{
+	struct kmem *kmem = sources->kmem;
+	__u64 pid = need_field(kmem, task, "vmlinux:task_struct.tgid");
+
+	/* The thread that made the object may have ended, and its process live on. */
+	if (need_field(kmem, task, "vmlinux:task_struct.exit_state"))
+		task = task_of_pid(kmem, pid) ?: task;
+	return (struct ownership){
+		.pid = (int64_t)pid,
+		.comm = need_text(kmem, sources->pool, task, "vmlinux:task_struct.comm"),
+		.cgroup = (int64_t)need_field(kmem, task,
+					      "vmlinux:task_struct.cgroups.dfl_cgrp.kn.id"),
+		.netns = (int64_t)need_field(kmem, task,
+					     "vmlinux:task_struct.nsproxy.net_ns.ns.inum"),
+		.cgroup_path = cgroup_path_of(sources->pool, pid),
+	};
+}
+
+struct task *waiter_of(const struct sources *sources, __u64 task)
+{
+	struct task *waiter = pool_make(sources->pool, struct task);
+
+	waiter->pid = (int64_t)need_field(sources->kmem, task, "vmlinux:task_struct.pid");
+	waiter->comm = need_text(sources->kmem, sources->pool, task, "vmlinux:task_struct.comm");
+	waiter->stack = frames_of_task(sources->pool, waiter->pid);
+	return waiter;
+}
+
+bool set_file_owners(struct sighting *seen, const char *pattern, __u64 private_data)
+{
+	const struct sources *sources = seen->sources;
+	struct entries tasks = private_data ?
+				       file_index_find(sources->files, pattern, private_data) :
+				       (struct entries){};
+
+	for_each(task, tasks) {
+		if (task == tasks.all)
+			seen->object.owner = process_of(sources, task->value);
+		else
+			*list_add(sources->pool, &seen->sharers) = process_of(sources, task->value);
+	}
+	free(tasks.all);
+	return tasks.count;
+}
+
+struct ownership owner_on_record(struct pool *pool, const struct stacks *stacks, enum kind kind,
+				 const struct record *record)
+{
+	const struct owner *owner = &record->owner;
+	bool by_stack = kind < NR_KINDS && kinds[kind]->made_by_core;
+	struct stack code = stacks_get(pool, stacks, by_stack ? record->alloc_stack : owner->code);
+
+	return (struct ownership){
+		.module = (frames_outsider(code) ?: frame_at(code, by_stack))->module,
+		.pid = owner->pid,
+		.comm = owner->pid ? pool_chars(pool, owner->comm, COMM_LEN) : NULL,
+		.cgroup = (int64_t)owner->cgroup,
+		.netns = owner->netns,
+	};
+}

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A protection domain. */
+#include "kinds/rdma_core.h"
+
+static bool lives(struct kmem *kmem, __u64 pd)
+{
+	return tracked_lives(kmem, field_address(kmem, pd, "ib_core:ib_pd.res"));
+}
+
+static void see(struct kmem *kmem, struct sighting *seen)
+{
+	see_tracked(seen, "ib_core:ib_pd.device", "ib_core:ib_pd.res");
+}
+
+static void find(struct kmem *kmem, __u64 device, struct entries *found)
+{
+	find_tracked(kmem, device, PD_RESTRACK, "ib_core:ib_pd.res", found);
+}
+
+static __u64 parent(struct kmem *kmem, __u64 pd)
+{
+	return file_of_uobject(kmem, field(kmem, pd, "ib_core:ib_pd.uobject"));
+}
+
+const struct kind_descriptor pd_kind = {
+	.module = "ib_core",
+	.type = "ib_core:ib_pd",
+	.lives = lives,
+	.see = see,
+	.find = find,
+	.on_device = true,
+	.parent = parent,
+	.made_by_core = true,
+	.made_in = "__ib_alloc_pd ib_uverbs_alloc_pd",
+	.also_torn_down_in = "ib_dealloc_pd*",
+};

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+
+#include "kmem/bulletin.h"
+#include "channel.h"
+#include "util/clock.h"
+
+static void name_release(struct bulletin *bulletin)
+{
+	snprintf(bulletin->release, sizeof(bulletin->release), VERSION " %zu %zu %d",
+		 sizeof(struct shared), sizeof(struct record), NR_SITES);
+}
+
+int bulletin_new(void)
+{
+	int fd = memfd_create(BULLETIN_NAME, MFD_CLOEXEC);
+
+	return fd < 0 ? -errno : fd;
+}
+
+static __u32 map_id(int fd)
+{
+	struct bpf_map_info info = {};
+	__u32 size = sizeof(info);
+
+	return fd < 0 || bpf_obj_get_info_by_fd(fd, &info, &size) ? 0 : info.id;
+}
+
+int bulletin_post(int fd, int shared_fd, int records_fd, int tallies_fd)
+{
+	struct bulletin bulletin = {
+		.started = now_ns(),
+		.shared_id = map_id(shared_fd),
+		.records_id = map_id(records_fd),
+		.tallies_id = map_id(tallies_fd),
+	};
+
+	name_release(&bulletin);
+	return pwrite(fd, &bulletin, sizeof(bulletin), 0) < 0 ? -errno : 0;
+}
+
+bool bulletin_read(int fd, struct bulletin *bulletin)
+{
+	struct bulletin own = {};
+	struct stat status;
+
+	name_release(&own);
+	return !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+	       (!status.st_uid || status.st_uid == geteuid()) &&
+	       pread(fd, bulletin, sizeof(*bulletin), 0) == sizeof(*bulletin) &&
+	       !memcmp(bulletin->release, own.release, sizeof(own.release));
+}

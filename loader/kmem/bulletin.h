@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How other runs of rdmalife find a tracer. It keeps a memory file open, its bulletin, that names
+ * its maps and has its stacks. Nothing is left behind when it ends.
+ */
+#ifndef RDMALIFE_KMEM_BULLETIN_H
+#define RDMALIFE_KMEM_BULLETIN_H
+
+#include <stdbool.h>
+#include <linux/types.h>
+
+#define BULLETIN_NAME "rdmalife-tracer"
+/* As /proc/PID/fd shows it. */
+#define BULLETIN_LINK "/memfd:" BULLETIN_NAME " "
+
+/* The start of the file. The tracer's stacks follow. */
+struct bulletin {
+	char release[56];
+	__s64 started;
+	__u32 shared_id, records_id, tallies_id;
+};
+
+/* Returns a descriptor, or a negative errno. */
+int bulletin_new(void);
+/* A negative descriptor stands for a map that this tracer does not have. */
+int bulletin_post(int fd, int shared_fd, int records_fd, int tallies_fd);
+/* Returns false unless root made it, with this release's layout of the maps. */
+bool bulletin_read(int fd, struct bulletin *bulletin);
+
+#endif

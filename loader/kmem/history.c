@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+
+#include "kmem/bulletin.h"
+#include "kmem/history.h"
+#include "util/diag.h"
+#include "util/processes.h"
+
+static int compare_keys(const void *a, const void *b)
+{
+	__u64 left = ((const struct map_entry *)a)->key, right = ((const struct map_entry *)b)->key;
+
+	return (left > right) - (left < right);
+}
+
+static const struct shared *map_shared(__u32 id)
+{
+	int fd = bpf_map_get_fd_by_id(id);
+	void *shared;
+
+	if (fd < 0)
+		return NULL;
+	shared = mmap(NULL, sizeof(struct shared), PROT_READ, MAP_SHARED, fd, 0);
+	close(fd);
+	return shared == MAP_FAILED ? NULL : shared;
+}
+
+/* The descriptors keep the maps in being, should the tracer end. */
+static struct history *open_maps(struct kmem *kmem, int bulletin_fd)
+{
+	struct bulletin bulletin;
+	struct history *history;
+
+	if (!bulletin_read(bulletin_fd, &bulletin))
+		return NULL;
+	history = must(malloc(sizeof(*history)));
+	*history = (struct history){
+		.kmem = kmem,
+		.shared = map_shared(bulletin.shared_id),
+		.started = bulletin.started,
+		.fd = fcntl(bulletin_fd, F_DUPFD_CLOEXEC, 0),
+		.records_fd = bpf_map_get_fd_by_id(bulletin.records_id),
+		.tallies_fd = bpf_map_get_fd_by_id(bulletin.tallies_id),
+	};
+	if (history->shared && history->records_fd >= 0 && history->shared->phase == PHASE_TRACING)
+		return history;
+	history_free(history);
+	return NULL;
+}
+
+/* These have no address in the hash map. */
+static void add_home_keys(struct history *history)
+{
+	history->keys = must(
+		reallocarray(history->keys, history->nr_keys + NR_HOMES, sizeof(*history->keys)));
+	for (int home = 0; home < NR_HOMES; home++) {
+		__u64 key = history->shared->home_keys[home];
+
+		if (key != HOME_VACANT && key != HOME_CLOSED)
+			history->keys[history->nr_keys++] = (struct map_entry){ .key = key };
+	}
+}
+
+static bool read_home(const struct shared *shared, __u64 key, struct record *record)
+{
+	*record = shared->homes[HOME_OF(key)];
+	return __atomic_load_n(&shared->home_keys[HOME_OF(key)], __ATOMIC_SEQ_CST) == key;
+}
+
+static struct history *read_tables(struct history *history)
+{
+	if (!history)
+		return NULL;
+	history->keys = kmem_map_keys(history->kmem, history->records_fd, &history->nr_keys);
+	add_home_keys(history);
+	qsort(history->keys, history->nr_keys, sizeof(*history->keys), compare_keys);
+	history->stacks = stacks_new(history->fd, sizeof(struct bulletin));
+	return history;
+}
+
+struct history *history_open(struct kmem *kmem, int bulletin_fd)
+{
+	return read_tables(open_maps(kmem, bulletin_fd));
+}
+
+static bool knows_more(const struct history *one, const struct history *other, __u64 netdev)
+{
+	bool watches = history_watch(one, netdev) >= 0;
+
+	if (!one || !other)
+		return one;
+	return watches == (history_watch(other, netdev) >= 0) ? one->started < other->started :
+								watches;
+}
+
+struct history *history_find(struct kmem *kmem, __u64 netdev)
+{
+	struct pool *pool = pool_new();
+	struct descriptors files = open_files(pool, BULLETIN_LINK);
+	struct history *best = NULL, *history;
+	char path[64];
+
+	for_each(file, files) {
+		int fd;
+
+		snprintf(path, sizeof(path), "/proc/%u/fd/%u", file->pid, file->fd);
+		fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+		if (fd < 0)
+			continue;
+		history = open_maps(kmem, fd);
+		close(fd);
+		if (knows_more(history, best, netdev)) {
+			history_free(best);
+			best = history;
+		} else {
+			history_free(history);
+		}
+	}
+	pool_free(pool);
+	return read_tables(best);
+}
+
+void history_free(struct history *history)
+{
+	if (!history)
+		return;
+	if (history->shared)
+		munmap((void *)history->shared, sizeof(*history->shared));
+	close(history->fd);
+	close(history->records_fd);
+	close(history->tallies_fd);
+	stacks_free(history->stacks);
+	free(history->keys);
+	free(history);
+}
+
+bool history_any_record_at(const struct history *history, size_t index, struct record *record)
+{
+	const struct map_entry *entry = &history->keys[index];
+
+	if (entry->address ? !kmem_map_value(history->kmem, entry, record, sizeof(*record)) :
+			     !read_home(history->shared, entry->key, record))
+		return false;
+	if (use_is_over(history->shared, record->users[0].who, KEY_ADDRESS(entry->key)))
+		record->users[0].who = 0;
+	return record->generation;
+}
+
+bool history_record_at(const struct history *history, size_t index, struct record *record)
+{
+	return history_any_record_at(history, index, record) && (__u32)record->state < STATE_FREED;
+}
+
+bool history_record(const struct history *history, enum kind kind, __u64 address,
+		    struct record *record)
+{
+	struct map_entry wanted = { .key = RECORD_KEY(address, kind) }, *found = NULL;
+
+	if (history)
+		found = bsearch(&wanted, history->keys, history->nr_keys, sizeof(wanted),
+				compare_keys);
+	if (found && history_record_at(history, found - history->keys, record))
+		return true;
+	*record = (struct record){};
+	return false;
+}
+
+int history_watch(const struct history *history, __u64 netdev)
+{
+	for (int i = 0; history && i < MAX_WATCHES; i++)
+		if (history->shared->watches[i].active &&
+		    history->shared->watches[i].netdev == netdev)
+			return i;
+	return -1;
+}
+
+int64_t history_teardown(const struct history *history, enum kind kind, __u32 pid)
+{
+	for (int i = 0; history && i < MAX_TEARDOWNS; i++)
+		if (history->shared->teardowns[i].key == TEARDOWN_KEY(pid, kind))
+			return (int64_t)history->shared->teardowns[i].began;
+	return 0;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a running tracer knows, as this process or any other reads it. */
+#ifndef RDMALIFE_KMEM_HISTORY_H
+#define RDMALIFE_KMEM_HISTORY_H
+
+#include "channel.h"
+#include "kmem/reader.h"
+#include "symbols/stacks.h"
+
+struct history {
+	struct kmem *kmem;
+	const struct shared *shared;
+	struct stacks *stacks;
+	int64_t started;
+	/* The keys of the records at the time of opening, in order. */
+	struct map_entry *keys;
+	size_t nr_keys;
+	int fd, records_fd, tallies_fd;
+};
+
+/* Returns NULL if the descriptor is not that of a bulletin which this release can use. */
+struct history *history_open(struct kmem *kmem, int bulletin_fd);
+/* Picks among the running tracers: one that watches the netdev, else the oldest. May be NULL. */
+struct history *history_find(struct kmem *kmem, __u64 netdev);
+void history_free(struct history *history);
+
+/* These take a NULL history. They return false for an object that is unknown or freed. */
+bool history_record(const struct history *history, enum kind kind, __u64 address,
+		    struct record *record);
+bool history_record_at(const struct history *history, size_t index, struct record *record);
+/* The same, but true for a freed object as well. */
+bool history_any_record_at(const struct history *history, size_t index, struct record *record);
+/* The index of the watch on this netdev, or -1. */
+int history_watch(const struct history *history, __u64 netdev);
+/* When the task began its teardown of that kind, or 0. */
+int64_t history_teardown(const struct history *history, enum kind kind, __u32 pid);
+
+#endif

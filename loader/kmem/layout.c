@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kmem/layout.h"
+#include "util/diag.h"
+
+/* A module's BTF, a struct or a function. "name" is "module", "module:struct" or the function's. */
+struct known {
+	char *name;
+	struct btf *own;
+	int id;
+};
+
+struct layout {
+	struct btf *vmlinux;
+	void *known, *members;
+};
+
+/* Both trees hold structs that start with their name. */
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct layout *layout_new(void)
+{
+	struct btf *vmlinux = btf__load_vmlinux_btf();
+	struct layout *layout;
+
+	if (!vmlinux)
+		return NULL;
+	layout = must(calloc(1, sizeof(*layout)));
+	layout->vmlinux = vmlinux;
+	return layout;
+}
+
+static void free_known(void *node)
+{
+	struct known *known = node;
+
+	btf__free(known->own);
+	free(known->name);
+	free(known);
+}
+
+void layout_free(struct layout *layout)
+{
+	tdestroy(layout->known, free_known);
+	tdestroy(layout->members, free);
+	btf__free(layout->vmlinux);
+	free(layout);
+}
+
+static struct known *remember(struct layout *layout, const char *path, size_t length, bool *is_new)
+{
+	struct known *known = must(calloc(1, sizeof(*known))), *kept;
+
+	known->name = must(strndup(path, length));
+	kept = *(struct known **)must(tsearch(known, &layout->known, compare_names));
+	*is_new = kept == known;
+	if (!*is_new)
+		free_known(known);
+	return kept;
+}
+
+bool layout_has_function(struct layout *layout, const char *name)
+{
+	bool is_new;
+	struct known *known = remember(layout, name, strlen(name), &is_new);
+
+	if (is_new)
+		known->id = btf__find_by_name_kind(layout->vmlinux, name, BTF_KIND_FUNC);
+	return known->id > 0;
+}
+
+static void find_struct(struct layout *layout, struct member *member)
+{
+	size_t colon = strcspn(member->path, ":");
+	struct known *known;
+	bool is_new;
+
+	known = remember(layout, member->path, colon, &is_new);
+	if (is_new && strcmp(known->name, "vmlinux") != 0)
+		known->own = btf__load_module_btf(known->name, layout->vmlinux);
+	member->btf = known->own ?: layout->vmlinux;
+
+	known = remember(layout, member->path, strcspn(member->path, "."), &is_new);
+	if (is_new)
+		known->id = btf__find_by_name_kind(member->btf, known->name + colon + 1,
+						   BTF_KIND_STRUCT);
+	member->type = known->id > 0 ? btf__type_by_id(member->btf, known->id) : NULL;
+}
+
+static const struct btf_type *bare_type(const struct btf *btf, __u32 id)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id);
+
+	while (btf_is_mod(type) || btf_is_typedef(type))
+		type = btf__type_by_id(btf, type->type);
+	return type;
+}
+
+/* Steps into a member, looking inside unnamed structs and unions too. */
+static bool descend(struct member *member, const struct btf_type *outer, __u32 base,
+		    const char *name, size_t length)
+{
+	for (int i = 0; btf_is_composite(outer) && i < btf_vlen(outer); i++) {
+		const struct btf_member *candidate = &btf_members(outer)[i];
+		const char *its_name = btf__name_by_offset(member->btf, candidate->name_off);
+		const struct btf_type *type = bare_type(member->btf, candidate->type);
+		__u32 bit = base + btf_member_bit_offset(outer, i);
+
+		if (!*its_name && descend(member, type, bit, name, length))
+			return true;
+		if (strncmp(its_name, name, length) != 0 || its_name[length])
+			continue;
+		member->type = type;
+		member->offsets[member->nr_offsets - 1] += bit / 8;
+		member->first_bit = bit % 8;
+		member->bits = btf_member_bitfield_size(outer, i);
+		member->size = btf__resolve_size(member->btf, candidate->type);
+		return true;
+	}
+	return false;
+}
+
+static bool resolve(struct layout *layout, struct member *member)
+{
+	find_struct(layout, member);
+	if (!member->type)
+		return false;
+	member->size = member->type->size;
+	member->nr_offsets = 1;
+	for (const char *dot = strchr(member->path, '.'); dot; dot = strchr(dot + 1, '.')) {
+		if (btf_is_ptr(member->type) && member->nr_offsets < MAX_HOPS) {
+			member->type = bare_type(member->btf, member->type->type);
+			member->nr_offsets++;
+		}
+		if (!descend(member, member->type, 0, dot + 1, strcspn(dot + 1, ".")))
+			return false;
+	}
+	return true;
+}
+
+const struct member *layout_find(struct layout *layout, const char *path)
+{
+	struct member **found = tfind(&path, &layout->members, compare_names), *member;
+
+	if (found)
+		return *found;
+	member = must(calloc(1, sizeof(*member)));
+	member->path = path;
+	member->found = resolve(layout, member);
+	must(tsearch(member, &layout->members, compare_names));
+	return member;
+}

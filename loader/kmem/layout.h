@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where the members of the kernel's structs are. */
+#ifndef RDMALIFE_KMEM_LAYOUT_H
+#define RDMALIFE_KMEM_LAYOUT_H
+
+#include <stdbool.h>
+#include <bpf/btf.h>
+
+#define MAX_HOPS 6
+
+struct member {
+	const char *path;
+	bool found;
+	/* Each offset but the last leads to a pointer. */
+	__u32 offsets[MAX_HOPS];
+	__u32 nr_offsets;
+	__u32 size, first_bit, bits;
+	const struct btf *btf;
+	const struct btf_type *type;
+};
+
+struct layout;
+
+/* Returns NULL with errno set. */
+struct layout *layout_new(void);
+void layout_free(struct layout *layout);
+/* Whether the kernel proper has it. */
+bool layout_has_function(struct layout *layout, const char *name);
+/* The path is as in reader.h, and must outlive the layout. */
+const struct member *layout_find(struct layout *layout, const char *path);
+
+#endif

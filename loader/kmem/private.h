@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of the reader share. */
+#ifndef RDMALIFE_KMEM_PRIVATE_H
+#define RDMALIFE_KMEM_PRIVATE_H
+
+#include "kmem/layout.h"
+#include "kmem/reader.h"
+
+#define MAX_GAPS 16
+#define MAX_SYMBOLS 32
+
+struct kmem {
+	struct bpf_object *object;
+	char *window; /* the programs' buffer, mapped into this process */
+	int read_fd;
+	struct layout *layout;
+	char gaps[MAX_GAPS][256];
+	unsigned int nr_gaps, failed_reads, unknown_names;
+	/* A cache, as 6.1 finds a symbol by going through them all. */
+	struct {
+		const char *name;
+		__u64 address;
+	} symbols[MAX_SYMBOLS];
+};
+
+#define PAGE_BYTES 4096
+
+/* Runs one of the programs of bpf/peek.bpf.c. */
+bool kmem_run(const struct kmem *kmem, const char *name, struct peek *peek);
+
+#endif

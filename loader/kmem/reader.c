@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <bpf/bpf.h>
+
+#include "kmem/private.h"
+#include "peek.skel.h"
+#include "util/diag.h"
+
+static struct bpf_program *program(const struct kmem *kmem, const char *name)
+{
+	return bpf_object__find_program_by_name(kmem->object, name);
+}
+
+static bool load(struct kmem *kmem)
+{
+	size_t size;
+	const void *bytes = peek_bpf__elf_bytes(&size);
+	void *window;
+
+	kmem->object = bpf_object__open_mem(bytes, size, NULL);
+	if (!kmem->object || bpf_object__load(kmem->object))
+		return false;
+	kmem->read_fd = bpf_program__fd(program(kmem, "read_memory"));
+	window = mmap(NULL, PEEK_WINDOW, PROT_READ | PROT_WRITE, MAP_SHARED,
+		      bpf_object__find_map_fd_by_name(kmem->object, ".bss"), 0);
+	kmem->window = window == MAP_FAILED ? NULL : window;
+	return kmem->window;
+}
+
+struct kmem *kmem_new(void)
+{
+	struct kmem *kmem = must(calloc(1, sizeof(*kmem)));
+	int error;
+
+	kmem->layout = load(kmem) ? layout_new() : NULL;
+	if (kmem->layout)
+		return kmem;
+	error = errno;
+	kmem_free(kmem);
+	errno = error;
+	return NULL;
+}
+
+void kmem_free(struct kmem *kmem)
+{
+	if (!kmem)
+		return;
+	if (kmem->layout)
+		layout_free(kmem->layout);
+	if (kmem->window)
+		munmap(kmem->window, PEEK_WINDOW);
+	bpf_object__close(kmem->object);
+	free(kmem);
+}
+
+void kmem_gap(struct kmem *kmem, const char *format, ...)
+{
+	char text[sizeof(*kmem->gaps)];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	for (unsigned int i = 0; i < kmem->nr_gaps; i++)
+		if (!strcmp(kmem->gaps[i], text))
+			return;
+	if (kmem->nr_gaps < MAX_GAPS)
+		memcpy(kmem->gaps[kmem->nr_gaps++], text, sizeof(text));
+}
+
+struct texts kmem_take_gaps(struct kmem *kmem, struct pool *pool)
+{
+	struct texts gaps = {};
+
+	if (kmem->failed_reads)
+		kmem_gap(
+			kmem,
+			"memory that the kernel's own pointers lead to; it was changing, or is corrupt");
+	for (unsigned int i = 0; i < kmem->nr_gaps; i++)
+		*list_add(pool, &gaps) = pool_text(pool, kmem->gaps[i]);
+	kmem->failed_reads = kmem->nr_gaps = 0;
+	return gaps;
+}
+
+unsigned int kmem_mark(const struct kmem *kmem)
+{
+	return kmem->failed_reads;
+}
+
+void kmem_forgive(struct kmem *kmem, unsigned int mark)
+{
+	kmem->failed_reads = mark;
+}
+
+static bool run(int program_fd, struct peek *peek)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = peek, .ctx_size_in = sizeof(*peek));
+
+	return !bpf_prog_test_run_opts(program_fd, &options) && !options.retval;
+}
+
+unsigned int kmem_unknown_names(const struct kmem *kmem)
+{
+	return kmem->unknown_names;
+}
+
+bool kmem_run(const struct kmem *kmem, const char *name, struct peek *peek)
+{
+	return run(bpf_program__fd(program(kmem, name)), peek);
+}
+
+bool try_word(struct word word, __u64 *number)
+{
+	*number = word.unchecked;
+	return was_read(word);
+}
+
+__u64 need(struct kmem *kmem, struct word word)
+{
+	kmem->failed_reads += word.reading == READ_FAILED;
+	return was_read(word) ? word.unchecked : 0;
+}
+
+struct word word_plus(struct word address, __s64 bytes)
+{
+	return word_is_set(address) ? word_of(address.unchecked + bytes) : address;
+}
+
+enum reading kmem_read(struct kmem *kmem, struct word address, void *buffer, size_t size)
+{
+	memset(buffer, 0, size);
+	if (!was_read(address))
+		return address.reading;
+	if (address.unchecked < PAGE_BYTES)
+		return READ_BEHIND_NULL;
+	for (size_t done = 0; done < size; done += PEEK_WINDOW) {
+		size_t part = size - done < PEEK_WINDOW ? size - done : PEEK_WINDOW;
+		struct peek peek = { address.unchecked + done, part };
+
+		/* The kernel's addresses are the upper half. */
+		if ((__s64)peek.address >= 0 || !run(kmem->read_fd, &peek)) {
+			memset(buffer, 0, done);
+			return READ_FAILED;
+		}
+		memcpy((char *)buffer + done, kmem->window, part);
+	}
+	return READ_OK;
+}
+
+void need_bytes(struct kmem *kmem, struct word address, void *buffer, size_t size)
+{
+	kmem->failed_reads += kmem_read(kmem, address, buffer, size) == READ_FAILED;
+}
+
+struct word kmem_word(struct kmem *kmem, struct word address)
+{
+	struct word word;
+
+	word.reading = kmem_read(kmem, address, &word.unchecked, sizeof(word.unchecked));
+	return word;
+}
+
+struct map_entry *kmem_map_keys(struct kmem *kmem, int map_fd, size_t *count)
+{
+	union bpf_iter_link_info info = { .map.map_fd = map_fd };
+	LIBBPF_OPTS(bpf_iter_attach_opts, options, .link_info = &info,
+		    .link_info_len = sizeof(info));
+	struct bpf_link *link = bpf_program__attach_iter(program(kmem, "list_keys"), &options);
+	int fd = link ? bpf_iter_create(bpf_link__fd(link)) : -1;
+	size_t size = 0, room = 0;
+	char *entries = NULL;
+	ssize_t got;
+
+	do {
+		if (size == room)
+			entries = must(realloc(entries, room = 2 * room + 4096));
+		got = read(fd, entries + size, room - size);
+		size += got > 0 ? got : 0;
+	} while (got > 0 || (got < 0 && errno == EAGAIN));
+	if (got < 0)
+		kmem_gap(kmem, "the tracer's table: the kernel refused to list it");
+	if (fd >= 0)
+		close(fd);
+	bpf_link__destroy(link);
+	*count = size / sizeof(struct map_entry);
+	return (struct map_entry *)entries;
+}
+
+bool kmem_map_value(struct kmem *kmem, const struct map_entry *entry, void *value, size_t size)
+{
+	need_bytes(kmem, word_of(entry->address + sizeof(entry->key)), value, size);
+	return need(kmem, kmem_word(kmem, word_of(entry->address))) == entry->key;
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "kmem/tasks.h"
+#include "util/diag.h"
+#include "util/processes.h"
+
+#define LOCK_FLAGS 7ULL
+
+static struct word pid_table(struct kmem *kmem)
+{
+	return field_address(kmem, kmem_symbol(kmem, "vmlinux", "init_pid_ns"),
+			     "vmlinux:pid_namespace.idr.idr_rt");
+}
+
+/* PIDTYPE_PID is the first of each array. */
+static __u64 task_behind(struct kmem *kmem, __u64 pid)
+{
+	return need(kmem, container(kmem, field(kmem, pid, "vmlinux:pid.tasks"),
+				    "vmlinux:task_struct.pid_links"));
+}
+
+__u64 task_of_pid(struct kmem *kmem, __u64 pid)
+{
+	__u64 task = task_behind(kmem, xarray_load(kmem, pid_table(kmem), pid));
+
+	return need_field(kmem, task, "vmlinux:task_struct.pid") == pid ? task : 0;
+}
+
+struct entries all_tasks(struct kmem *kmem)
+{
+	struct entries tasks = xarray_entries(kmem, pid_table(kmem));
+
+	for (size_t i = 0; i < tasks.count; i++)
+		tasks.all[i].value = task_behind(kmem, tasks.all[i].value);
+	return tasks;
+}
+
+__u64 lock_owner(struct kmem *kmem, __u64 object, const char *path)
+{
+	return need_field(kmem, object, path) & ~LOCK_FLAGS;
+}
+
+__u64 task_last_ran(struct kmem *kmem, __u64 task)
+{
+	const char *path = "vmlinux:task_struct.sched_info.last_arrival";
+
+	return field_exists(kmem, path) ? need_field(kmem, task, path) : 0;
+}
+
+struct listing {
+	const char *pattern;
+	struct entries files; /* each private_data under its process's pid, sorted by the former */
+};
+
+struct file_index {
+	struct kmem *kmem;
+	struct pool *pool;
+	struct LIST_OF(struct listing) listings;
+};
+
+struct file_index *file_index_new(struct kmem *kmem)
+{
+	struct pool *pool = pool_new();
+	struct file_index *index = pool_make(pool, struct file_index);
+
+	*index = (struct file_index){ .kmem = kmem, .pool = pool };
+	return index;
+}
+
+void file_index_free(struct file_index *index)
+{
+	for_each(listing, index->listings)
+		free(listing->files.all);
+	pool_free(index->pool);
+}
+
+static struct word file_of(struct kmem *kmem, __u64 task, __u32 fd)
+{
+	struct word table = field(kmem, task, "vmlinux:task_struct.files.fdt");
+
+	if (fd >= need_field(kmem, table, "vmlinux:fdtable.max_fds"))
+		return word_of(0);
+	return kmem_word(kmem, word_plus(field(kmem, table, "vmlinux:fdtable.fd"),
+					 (__s64)(fd * sizeof(__u64))));
+}
+
+static int compare_files(const void *a, const void *b)
+{
+	const struct element *left = a, *right = b;
+
+	return (left->value > right->value) - (left->value < right->value);
+}
+
+static const struct listing *listing_for(struct file_index *index, const char *pattern)
+{
+	struct descriptors descriptors;
+	struct listing *new;
+	__u64 task = 0, data;
+
+	for_each(listing, index->listings)
+		if (!strcmp(listing->pattern, pattern))
+			return listing;
+	new = list_add(index->pool, &index->listings);
+	new->pattern = pattern;
+	descriptors = open_files(index->pool, pattern);
+	for_each(descriptor, descriptors) {
+		if (descriptor == descriptors.all || descriptor->pid != descriptor[-1].pid)
+			task = task_of_pid(index->kmem, descriptor->pid);
+		/* It may have been closed since /proc was read. */
+		if (try_word(field(index->kmem, file_of(index->kmem, task, descriptor->fd),
+				   "vmlinux:file.private_data"),
+			     &data))
+			entries_add(&new->files, descriptor->pid, data);
+	}
+	if (new->files.all)
+		qsort(new->files.all, new->files.count, sizeof(*new->files.all), compare_files);
+	return new;
+}
+
+struct entries file_index_find(struct file_index *index, const char *pattern, __u64 private_data)
+{
+	struct entries files = listing_for(index, pattern)->files, tasks = {};
+	const struct element wanted = { .value = private_data }, *file = NULL;
+
+	if (files.all && private_data)
+		file = bsearch(&wanted, files.all, files.count, sizeof(wanted), compare_files);
+	while (file && file > files.all && file[-1].value == private_data)
+		file--;
+	for (; file && file < files.all + files.count && file->value == private_data; file++)
+		entries_add(&tasks, file->index, task_of_pid(index->kmem, file->index));
+	return tasks;
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finding the kernel's variables, in modules that are loaded or built in. */
+#include <stdio.h>
+#include <string.h>
+
+#include "kmem/private.h"
+#include "probed_modules.h"
+#include "symbols/kallsyms.h"
+#include "util/diag.h"
+#include "util/modules.h"
+
+#define AS_LANDMARK(module, attachment, use, companion, function, variable) \
+	{ #module, function, variable },
+
+/* sysfs lists a module that is built in only if it has parameters, so these show that it is there.
+ */
+static const struct landmark {
+	const char *module, *function, *variable;
+} landmarks[] = { PROBED_MODULES(AS_LANDMARK) };
+
+static const struct landmark *landmark_of(const char *module)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(landmarks); i++)
+		if (!strcmp(landmarks[i].module, module))
+			return &landmarks[i];
+	return NULL;
+}
+
+bool module_present(struct kmem *kmem, const char *module)
+{
+	return !strcmp(module, "vmlinux") || module_loaded(module) ||
+	       (landmark_of(module) &&
+		layout_has_function(kmem->layout, landmark_of(module)->function));
+}
+
+static __u64 look_up(struct kmem *kmem, const char *module, const char *name)
+{
+	struct peek peek = { .size = PEEK_WINDOW };
+
+	snprintf(kmem->window, PEEK_WINDOW, "%s%s%s", module, *module ? ":" : "", name);
+	return kmem_run(kmem, "find_symbol", &peek) ? peek.address : 0;
+}
+
+/* In the kernel proper, several files may have a static variable called "devices". */
+static __u64 look_up_built_in(struct kmem *kmem, const char *module, const char *name)
+{
+	const struct landmark *landmark = landmark_of(module);
+	__u64 near = landmark && *landmark->variable ? look_up(kmem, "", landmark->variable) : 0;
+
+	return near ? kallsyms_nearest(name, near) : look_up(kmem, "", name);
+}
+
+struct word kmem_symbol(struct kmem *kmem, const char *module, const char *name)
+{
+	size_t i = 0;
+
+	while (i < MAX_SYMBOLS - 1 && kmem->symbols[i].name &&
+	       strcmp(kmem->symbols[i].name, name) != 0)
+		i++;
+	if (!kmem->symbols[i].name || strcmp(kmem->symbols[i].name, name) != 0) {
+		kmem->symbols[i].name = name;
+		kmem->symbols[i].address = module_loaded(module) ?
+						   look_up(kmem, module, name) :
+						   look_up_built_in(kmem, module, name);
+	}
+	if (kmem->symbols[i].address)
+		return word_of(kmem->symbols[i].address);
+	kmem->unknown_names++;
+	kmem_gap(
+		kmem,
+		"%s's %s, which takes CONFIG_KALLSYMS_ALL=y, CAP_SYSLOG and kernel.kptr_restrict below 2",
+		module, name);
+	return (struct word){ .reading = READ_FAILED };
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A broken rule. docs/json.md says what each field means. */
+#ifndef RDMALIFE_MODEL_FINDING_H
+#define RDMALIFE_MODEL_FINDING_H
+
+#include "model/explanation.h"
+#include "model/object.h"
+#include "symbols/debug_data.h"
+
+/* A task that was inside a call when the object was freed. */
+struct user {
+	struct task task;
+	const char *function;
+};
+
+struct destroyer {
+	struct task task;
+	bool finished;
+};
+
+struct finding_stacks {
+	struct stack access, alloc, free;
+};
+
+struct finding {
+	int64_t id;
+	const char *rule;
+	double time;
+	struct frame at;
+	struct task task;
+	struct object object;
+	struct task *allocated_by;
+	struct destroyer *freed_by;
+	struct finding_stacks stacks;
+	struct moments history;
+	int64_t history_omitted;
+	struct users LIST_OF(struct user) users;
+	bool still_linked;
+	const char *action, *would_be;
+	struct maybe_seconds waited;
+	bool cut_short;
+	struct maybe_bool after_loss;
+	/* These are of a stuck teardown. */
+	struct holding holding;
+	struct maybe_seconds seconds;
+	bool began_before_trace, ended;
+	/* These are of a report of the kernel's. */
+	struct explanation *kernel_report;
+	const char *tied_by;
+	const char *key;
+	struct labels builds;
+};
+
+/* Its key, rule:kind:function:culprit, which holds no address, offset or pid. */
+const char *finding_key(struct pool *pool, const struct finding *finding);
+
+/* Sets "builds" to the build id of each loaded module that has a frame in the finding. */
+void finding_note_builds(struct pool *pool, struct finding *finding);
+/* Uses only debug data with those build ids. */
+void finding_add_lines(struct pool *pool, struct finding *finding, struct debug_data *debug);
+void finding_drop_lines(struct finding *finding);
+
+#endif

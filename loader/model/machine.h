@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The answers of `doctor` and `modules`. */
+#ifndef RDMALIFE_MODEL_MACHINE_H
+#define RDMALIFE_MODEL_MACHINE_H
+
+#include "model/run.h"
+
+struct outcome {
+	const char *name;
+	bool ok;
+	const char *problem;
+};
+
+struct diagnosis {
+	const char *kernel;
+	struct LIST_OF(struct outcome) checks;
+	struct probes probes;
+	int64_t status;
+};
+
+struct fix {
+	const char *name, *cures;
+};
+
+struct module_state {
+	const char *name, *state, *version;
+	bool gates;
+	struct LIST_OF(struct fix) fixes;
+};
+
+struct module_states {
+	struct LIST_OF(struct module_state) modules;
+	struct hooks *hooks;
+};
+
+#endif

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "model/object.h"
+#include "util/text.h"
+
+void families_add(struct pool *pool, struct families *families, const struct family *more)
+{
+	struct family *family = NULL;
+
+	for_each(known, *families)
+		if (text_is(known->kind, more->kind))
+			family = known;
+	if (!family) {
+		family = list_add(pool, families);
+		*family = (struct family){ .kind = more->kind, .address = more->address };
+	}
+	family->count += more->count;
+	for_each(child, more->children)
+		families_add(pool, &family->children, child);
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "model/names.h"
+#include "model/rules.h"
+#include "util/text.h"
+
+static const struct rule_descriptor rules[] = {
+	[RULE_USE_AFTER_FREE] = { ABOUT_ACCESS, "passed on an object that was already freed",
+				  "The caller in the call trace kept a pointer past the free. It needs a reference, or the freeing path must wait for it.",
+				  true },
+	[RULE_FREE_WHILE_IN_USE] = { ABOUT_VICTIM,
+				     "was still using an object when another task freed it",
+				     "The freeing path must wait for, or cancel, the work in the call trace.",
+				     true },
+	[RULE_DOUBLE_DESTROY] = { ABOUT_ACCESS,
+				  "began to destroy an id whose destruction had already begun",
+				  "Only one path may destroy an id, and a handler that returns non-zero is one.",
+				  true },
+	[RULE_USE_BEFORE_INIT] = { ABOUT_ACCESS,
+				   "made a call that needs a part of the object that is not set yet",
+				   "The call must be ordered after the one in the timeline that is still setting the object up. Unless the call was refused, look in the kernel's log for the oops that usually follows.",
+				   false },
+	[RULE_NULL_OBJECT] = { ABOUT_ACCESS,
+			       "passed NULL or an error pointer where an object is required",
+			       "The caller in the call trace did not check the result of a lookup. Unless the call was refused, look in the kernel's log for the oops that usually follows.",
+			       false },
+	[RULE_DESTROY_IN_HANDLER] = { ABOUT_ACCESS,
+				      "called rdma_destroy_id() under the id's own handler lock",
+				      "The task is now deadlocked, until a reboot. A handler must return non-zero to destroy its id, or leave that to a work item.",
+				      false },
+	[RULE_REF_UNDERFLOW] = { ABOUT_ACCESS, "put a netdev that had no reference left to put",
+				 "Somebody put once too often, perhaps earlier than this call trace. Compare the holds and puts in the summary.",
+				 false },
+	[RULE_STUCK_TEARDOWN] = { ABOUT_TEARDOWN, "began a teardown that has not ended",
+				  "The teardown ends when its holders let go, and the trace will then say so. Start with the first holder. 'rdmalife holders' gives a device's holders at any time.",
+				  false },
+	[RULE_LEAK] = { ABOUT_ALLOCATION, "made an object that outlived the command",
+			"Look for the path on which the code in the allocation stack does not destroy it. If it is meant to stay, put the key in a file for --suppress.",
+			false },
+	[RULE_KERNEL_REPORT] = { ABOUT_VICTIM, "made the kernel itself complain, in RDMA code",
+				 "Save the kernel's log, and run 'dmesg | rdmalife explain'. An earlier finding in this trace may be the cause. After an oops, reboot.",
+				 false },
+	[NR_RULES] = { ABOUT_ACCESS, "broke a rule that this release does not know",
+		       "Read this trace with the release of rdmalife that wrote it.", false },
+};
+
+static const struct rule_descriptor was_slow = {
+	ABOUT_TEARDOWN, "was in a teardown for longer than --stuck-after allows",
+	"It ended while the tracer was stopped or busy, so its holders are not known. Make it happen again under a tracer that can run.",
+	false
+};
+
+static const struct rule_descriptor still_linked = {
+	ABOUT_VICTIM, "freed an object that a list of the kernel's still leads to",
+	"The destruction must take the object off the list. For an id that is id_table, which 'rdmalife modules load' fixes.",
+	true
+};
+
+static const struct rule_descriptor unnamed_user = {
+	ABOUT_VICTIM, "came to free an object that a command or a work item still had",
+	"The freeing path must wait for the object's references, and cancel its work.", true
+};
+
+static const struct rule_descriptor held_back = {
+	ABOUT_VICTIM, "was still using an object when another task came to free it",
+	"The freeing path must wait for, or cancel, the work in the call trace.", true
+};
+
+static const char *const losses[NR_LOSSES] = {
+	[LOSS_PROBES] = "probes could not be attached; 'rdmalife doctor' says why",
+	[LOSS_CALLS] = "calls were not seen, because the kernel skipped a busy probe",
+	[LOSS_OBJECTS] =
+		"objects could not be recorded: memory was short, or the table was full; raise --max-objects",
+	[LOSS_USERS] = "objects were freed with callers inside that could not be named",
+	[LOSS_STACKS] = "stacks could not be kept; raise --ring-size",
+	[LOSS_FINDINGS] =
+		"findings were dropped: a lost call could explain them, there were too many, or the output was too slow; for that, raise --ring-size",
+	[LOSS_EVENTS] =
+		"events were dropped; raise --ring-size, write to a faster output, or leave out --events",
+	[LOSS_REFERENCES] = "changes of a watched netdev's counter were not seen",
+	[LOSS_TEARDOWNS] =
+		"teardowns could not be timed: thousands ran at once, calls were lost, or they began before the trace and outlasted it",
+	[LOSS_HOLDERS] =
+		"searches for holders or leaks could not read all that they needed; 'rdmalife ls' says why",
+	[LOSS_MODULES] =
+		"modules may have been used before their probes were attached; load them before the trace",
+	[LOSS_OUTAGES] =
+		"times the probes were switched off, by kernel.ftrace_enabled or the kprobes switch in debugfs",
+	[LOSS_FREES] =
+		"objects were freed unseen, as when another tracer attaches during the call; their records were mended",
+	[LOSS_POINTERS] =
+		"calls were handed something that the tracer does not know and that is no live id; it may have been freed before the trace",
+	[LOSS_OOPSES] =
+		"oopses happened outside RDMA code, and nothing after one can be trusted; see 'dmesg | rdmalife explain'",
+	[LOSS_LOG] =
+		"parts of the kernel's log could not be read, and may have held a report; 'rdmalife doctor' checks access, and log_buf_len= gives more room",
+};
+
+const struct rule_descriptor *rule_named(const char *name)
+{
+	return &rules[number_of(name, rule_name, NR_RULES)];
+}
+
+const struct rule_descriptor *advice_for_finding(const struct finding *finding)
+{
+	const struct rule_descriptor *rule = rule_named(finding->rule);
+
+	if (finding->ended)
+		return &was_slow;
+	if (finding->still_linked)
+		return &still_linked;
+	if (rule == &rules[RULE_FREE_WHILE_IN_USE] && !finding->users.count)
+		return &unnamed_user;
+	return finding->waited.known ? &held_back : rule;
+}
+
+const char *advice_for_loss(const char *name)
+{
+	unsigned int loss = number_of(name, loss_name, NR_LOSSES);
+
+	return loss < NR_LOSSES ? losses[loss] : "losses of a kind that this release does not know";
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "model/json.h"
+#include "render/perfetto.h"
+#include "util/diag.h"
+#include "util/text.h"
+
+struct perfetto {
+	FILE *out;
+	json_object *open; /* for the id of each open bar, the entry that will end it */
+	json_object *groups; /* a number for each kind, which the viewer shows as a process */
+	double now;
+	size_t written, events;
+	int runs;
+};
+
+static json_object *new_object(void)
+{
+	return must(json_object_new_object());
+}
+
+struct perfetto *perfetto_new(FILE *out)
+{
+	struct perfetto *perfetto = must(malloc(sizeof(*perfetto)));
+
+	*perfetto = (struct perfetto){ .out = out, .open = new_object(), .groups = new_object() };
+	return perfetto;
+}
+
+static void write_entry(struct perfetto *perfetto, json_object *entry)
+{
+	fputs(perfetto->written++ ? ",\n" : "{\"traceEvents\":[\n", perfetto->out);
+	fputs(json_object_to_json_string_ext(entry, JSON_C_TO_STRING_PLAIN), perfetto->out);
+	json_object_put(entry);
+}
+
+static int64_t group_of(struct perfetto *perfetto, const char *kind)
+{
+	int64_t number = json_object_get_int64(json_object_object_get(perfetto->groups, kind));
+	json_object *entry;
+
+	if (number)
+		return number;
+	number = json_object_object_length(perfetto->groups) + 1;
+	json_set(perfetto->groups, kind, json_int(number));
+	entry = new_object();
+	json_set(entry, "ph", json_text("M"));
+	json_set(entry, "name", json_text("process_name"));
+	json_set(entry, "pid", json_int(number));
+	json_set(json_set(entry, "args", new_object()), "name", json_text(kind));
+	write_entry(perfetto, entry);
+	return number;
+}
+
+static char *id_of(const struct perfetto *perfetto, const struct object *object)
+{
+	return xasprintf("%s 0x%016llx#%" PRId64 " run %d", object->kind, object->address,
+			 object->generation.value, perfetto->runs);
+}
+
+/* A NULL name is the bar's own. */
+static json_object *entry_on_bar(struct perfetto *perfetto, const struct object *object,
+				 const char *phase, const char *name)
+{
+	char *id = id_of(perfetto, object),
+	     *bar = xasprintf("%s #%" PRId64, object->kind, object->generation.value);
+	int64_t group = group_of(perfetto, object->kind);
+	json_object *entry = new_object();
+
+	json_set(entry, "ph", json_text(phase));
+	json_set(entry, "cat", json_text("rdmalife"));
+	json_set(entry, "name", json_text(name ?: bar));
+	json_set(json_set(entry, "id2", new_object()), "local", json_text(id));
+	json_set(entry, "pid", json_int(group));
+	json_set(entry, "tid", json_int(group));
+	free(bar);
+	free(id);
+	return entry;
+}
+
+/* Takes over the entry and the arguments, which may be NULL. */
+static void write_now(struct perfetto *perfetto, json_object *entry, json_object *arguments)
+{
+	char stamp[64];
+
+	snprintf(stamp, sizeof(stamp), "%.0f", perfetto->now * 1e6);
+	json_set(entry, "ts", json_int(strtoll(stamp, NULL, 10)));
+	if (arguments)
+		json_set(entry, "args", arguments);
+	write_entry(perfetto, entry);
+}
+
+static void render_event(struct perfetto *perfetto, struct item item)
+{
+	const struct object *object = &item.event->object;
+	const struct moment *moment = &item.event->moment;
+	char *name = xasprintf("%s %s", moment->op ?: "",
+			       moment->cm_event		?:
+				       moment->function ?:
+							  "");
+	char *id = id_of(perfetto, object);
+
+	perfetto->events++;
+	if (!json_object_object_get(perfetto->open, id)) {
+		json_set(perfetto->open, id, entry_on_bar(perfetto, object, "e", NULL));
+		write_now(perfetto, entry_on_bar(perfetto, object, "b", NULL),
+			  json_encode(&identity_schema, object));
+	}
+	write_now(perfetto, entry_on_bar(perfetto, object, "n", name), item_encode(item));
+	if (text_is(moment->op, "free")) {
+		write_now(perfetto, json_object_get(json_object_object_get(perfetto->open, id)),
+			  NULL);
+		json_object_object_del(perfetto->open, id);
+	}
+	free(name);
+	free(id);
+}
+
+static void render_finding(struct perfetto *perfetto, struct item item)
+{
+	char *name =
+		xasprintf("%s in %s", item.finding->rule ?: "", item.finding->at.function ?: "");
+
+	write_now(perfetto, entry_on_bar(perfetto, &item.finding->object, "n", name),
+		  item_encode(item));
+	free(name);
+}
+
+static void close_bars(struct perfetto *perfetto)
+{
+	json_object_object_foreach(perfetto->open, id, end) {
+		(void)id;
+		write_now(perfetto, json_object_get(end), NULL);
+	}
+	json_object_put(perfetto->open);
+	perfetto->open = new_object();
+}
+
+void perfetto_render(struct perfetto *perfetto, struct item item)
+{
+	switch (item.type) {
+	case ITEM_START:
+		if (!item.start->continued) {
+			close_bars(perfetto);
+			perfetto->runs++;
+		}
+		perfetto->now = item.start->time;
+		break;
+	case ITEM_EVENT:
+		perfetto->now = item.event->moment.time;
+		if (item.event->object.kind)
+			render_event(perfetto, item);
+		break;
+	case ITEM_FINDING:
+		perfetto->now = item.finding->time;
+		if (item.finding->object.kind)
+			render_finding(perfetto, item);
+		break;
+	case ITEM_SUMMARY:
+	case ITEM_ROTATION:
+		perfetto->now = item.summary->time;
+		break;
+	default:
+		break;
+	}
+}
+
+size_t perfetto_finish(struct perfetto *perfetto)
+{
+	size_t events = perfetto->events;
+
+	close_bars(perfetto);
+	if (perfetto->written || perfetto->runs)
+		fputs(perfetto->written ? "\n]}\n" : "{\"traceEvents\":[]}\n", perfetto->out);
+	json_object_put(perfetto->open);
+	json_object_put(perfetto->groups);
+	free(perfetto);
+	return events;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Items as text. A live run and a saved one both come through here, so they read the same. */
+#ifndef RDMALIFE_RENDER_TEXT_H
+#define RDMALIFE_RENDER_TEXT_H
+
+#include "model/item.h"
+
+void text_render(FILE *out, struct item item);
+/* The table of `ls`. An object's children follow it, each with a "depth" that is one more. */
+void text_render_object_heading(FILE *out);
+void text_render_object(FILE *out, const struct object *object, int depth);
+
+/* The rest is for the files of this folder. */
+void text_render_finding(FILE *out, const struct finding *finding);
+void text_render_holders(FILE *out, const struct holders_answer *answer);
+void text_render_holding(FILE *out, const struct holding *holding);
+void text_render_explanation(FILE *out, const struct explanation *answer);
+void text_render_diagnosis(FILE *out, const struct diagnosis *diagnosis);
+void text_render_modules(FILE *out, const struct module_states *states);
+/* Prints nothing for NULL. */
+void text_render_hooks(FILE *out, const struct hooks *hooks);
+
+#endif

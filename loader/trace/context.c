@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <malloc.h>
+#include <string.h>
+
+#include "trace/context.h"
+#include "util/clock.h"
+#include "util/diag.h"
+#include "util/text.h"
+
+/* NTP steers the monotonic clock and not the log's, so their difference wanders. */
+int64_t context_clock_offset(struct context *context)
+{
+	if (!context->clock_read_at || now_ns() - context->clock_read_at > 10 * NS_PER_SECOND) {
+		context->engine.shared->clock_offset = engine_clock_offset(&context->engine);
+		context->clock_read_at = now_ns();
+	}
+	return context->engine.shared->clock_offset;
+}
+
+double context_time(struct context *context)
+{
+	int64_t offset = context_clock_offset(context);
+
+	return seconds_of(now_ns() - offset);
+}
+
+struct describer context_describer(struct context *context, struct pool *pool)
+{
+	return (struct describer){ pool, context->stacks, context_clock_offset(context) };
+}
+
+void context_send(struct context *context, struct item item)
+{
+	context->ledger.sink.take(context->ledger.sink.context, item);
+}
+
+static struct count *find_load(const struct context *context, const char *module)
+{
+	for_each(load, context->module_loads)
+		if (text_is(load->name, module))
+			return load;
+	return NULL;
+}
+
+void context_note_load(struct context *context, const char *module, int64_t time)
+{
+	struct count *load =
+		find_load(context, module) ?: list_add(context->pool, &context->module_loads);
+
+	load->name = load->name ?: pool_text(context->pool, module);
+	load->value = time;
+}
+
+int64_t context_loaded_at(const struct context *context, const char *module)
+{
+	const struct count *load = find_load(context, module);
+
+	return load ? load->value : 0;
+}
+
+static void cannot_look(struct context *context)
+{
+	note(KMEM_PROBLEM, strerror(errno));
+	engine_lose(&context->engine, LOSS_HOLDERS, 1);
+}
+
+struct kmem *context_kmem(struct context *context)
+{
+	context->kmem = context->kmem ?: kmem_new();
+	if (!context->kmem)
+		cannot_look(context);
+	return context->kmem;
+}
+
+struct history *context_open(struct context *context)
+{
+	struct history *history;
+
+	if (!context_kmem(context))
+		return NULL;
+	history = history_open(context->kmem, context->bulletin);
+	if (!history)
+		cannot_look(context);
+	return history;
+}
+
+void context_close(struct context *context)
+{
+	if (!context->kmem)
+		return;
+	kmem_free(context->kmem);
+	context->kmem = NULL;
+	malloc_trim(0);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the rules that run in the loader have to work with. */
+#ifndef RDMALIFE_TRACE_CONTEXT_H
+#define RDMALIFE_TRACE_CONTEXT_H
+
+#include "attach/engine.h"
+#include "kinds/kind.h"
+#include "trace/describe.h"
+#include "trace/ledger.h"
+
+struct context {
+	struct engine engine;
+	struct ledger ledger;
+	struct stacks *stacks;
+	int bulletin;
+	struct pool *pool; /* lasts as long as the trace */
+	/* For each module that was loaded during the trace, when that last was. */
+	struct counts module_loads;
+	/* NULL except during a search: it is large, and does not follow the reload of a module. */
+	struct kmem *kmem;
+	int64_t clock_read_at;
+};
+
+/* BPF's clock less that of the kernel's log. */
+int64_t context_clock_offset(struct context *context);
+/* The time now, as the model has it. */
+double context_time(struct context *context);
+struct describer context_describer(struct context *context, struct pool *pool);
+void context_send(struct context *context, struct item item);
+
+void context_note_load(struct context *context, const char *module, int64_t time);
+/* 0 if it was not loaded during the trace. */
+int64_t context_loaded_at(const struct context *context, const char *module);
+
+/* Returns the means to read memory, or counts a loss and returns NULL. */
+struct kmem *context_kmem(struct context *context);
+/* Returns a history that the caller frees, or counts a loss and returns NULL. */
+struct history *context_open(struct context *context);
+void context_close(struct context *context);
+
+#endif

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "explain/classify.h"
+#include "model/names.h"
+#include "trace/kernel_report.h"
+#include "util/clock.h"
+#include "util/diag.h"
+#include "util/hash.h"
+#include "util/text.h"
+
+/* After one of these, a task has died or memory is corrupt, wherever it happened. */
+#define OOPSES "kasan kfence slub gpf page-fault oops list"
+#define COMPLAINTS OOPSES " refcount warning hung-task"
+/* The two clocks are compared this closely. */
+#define CLOCK_SLACK (10 * NS_PER_MS)
+
+/* How an object is tied to a report. A later one is better evidence. */
+enum tie {
+	TIE_NONE,
+	TIE_ADDRESS,
+	TIE_FREED_ADDRESS,
+	TIE_TEARDOWN,
+	TIE_CALL,
+};
+
+static const char *const tie_names[] = { NULL, "address", "address", "teardown", "call" };
+
+struct search {
+	const struct log_report *report;
+	struct stack stack;
+	int64_t time; /* by BPF's clock */
+	enum tie tie;
+	__u64 key;
+	struct record record;
+};
+
+static void print_frames(FILE *out, const struct log_stack *stack)
+{
+	for (const struct log_frame *frame = stack->frames; frame < stack->frames + stack->count;
+	     frame++)
+		fprintf(out, "%s%s+%#x/%#x [%s]\n", frame->function, frame->suffix, frame->offset,
+			frame->size, frame->module);
+}
+
+/* A sanitizer's header repeats a frame of its trace. */
+static struct stack stack_of(struct pool *pool, const struct log_report *report)
+{
+	struct stack stack;
+	size_t size;
+	char *text;
+	FILE *out = must(open_memstream(&text, &size));
+
+	if (!is_listed("kasan kfence", report->kind))
+		print_frames(out, &report->place);
+	print_frames(out, &report->access);
+	fclose(out);
+	stack = frames_parse(pool, text);
+	free(text);
+	return stack;
+}
+
+static bool is_reported_call(const struct search *search, const struct use *use)
+{
+	return use->who && use->pid == search->report->pid &&
+	       frames_find(search->stack, site_function(use->site));
+}
+
+static enum tie tie_of(const struct search *search, struct kmem *kmem, __u64 key,
+		       const struct record *record)
+{
+	const struct log_report *report = search->report;
+	const char *type = kinds[KEY_KIND(key)]->type;
+
+	for (int i = 0; i < NR_USERS; i++)
+		if (is_reported_call(search, &record->users[i]))
+			return TIE_CALL;
+	if ((__u32)record->state == STATE_DYING && is_reported_call(search, &record->destroyer))
+		return TIE_TEARDOWN;
+	for (unsigned int i = 0; i < report->nr_addresses; i++) {
+		if (!field_exists(kmem, type) ||
+		    report->addresses[i] - KEY_ADDRESS(key) >= field_size(kmem, type))
+			continue;
+		return record->freed_at && (int64_t)record->freed_at < search->time ?
+			       TIE_FREED_ADDRESS :
+			       TIE_ADDRESS;
+	}
+	return TIE_NONE;
+}
+
+/* The removal of a device is in the table of teardowns only. */
+static bool is_being_removed(const struct search *search, const struct teardown *teardown)
+{
+	return teardown->began && (int64_t)teardown->began < search->time &&
+	       teardown->address > 1 && is_reported_call(search, &teardown->call);
+}
+
+static void find_object(struct search *search, const struct history *history)
+{
+	for (size_t i = 0; i < history->nr_keys; i++) {
+		struct record record;
+		enum tie tie;
+
+		/* A record that is younger than the report is of a later object at that address. */
+		if (!history_any_record_at(history, i, &record) ||
+		    (int64_t)record.birth.time > search->time)
+			continue;
+		tie = tie_of(search, history->kmem, history->keys[i].key, &record);
+		if (tie > search->tie) {
+			search->tie = tie;
+			search->key = history->keys[i].key;
+			search->record = record;
+		}
+	}
+	for (int slot = 0; slot < MAX_TEARDOWNS && search->tie < TIE_TEARDOWN; slot++) {
+		struct teardown teardown = history->shared->teardowns[slot];
+
+		if (!is_being_removed(search, &teardown))
+			continue;
+		search->tie = TIE_TEARDOWN;
+		search->key = RECORD_KEY(teardown.address, TEARDOWN_KIND(&teardown));
+		history_record(history, TEARDOWN_KIND(&teardown), teardown.address,
+			       &search->record);
+	}
+}
+
+static struct finding describe(struct context *context, struct pool *pool,
+			       const struct log_report *report, struct stack stack, int64_t time)
+{
+	struct describer describer = context_describer(context, pool);
+	struct search search = { .report = report,
+				 .stack = stack,
+				 .time = time + describer.clock_offset + CLOCK_SLACK };
+	struct history *history = context_open(context);
+	struct event_message event = {
+		.kind = NR_KINDS, .step = { time + describer.clock_offset, report->pid, NR_SITES }
+	};
+	struct finding finding;
+
+	if (history)
+		find_object(&search, history);
+	history_free(history);
+	if (search.tie) {
+		event.kind = KEY_KIND(search.key);
+		event.address = KEY_ADDRESS(search.key);
+		event.generation = search.record.generation;
+	}
+	memcpy(event.comm, report->comm, sizeof(event.comm));
+	finding =
+		describe_own_finding(describer, RULE_KERNEL_REPORT, &event, &search.record, stack);
+	finding.tied_by = tie_names[search.tie];
+	return finding;
+}
+
+/* Reports of one kind with the same stack are one finding. */
+static __u64 identity_of(const struct log_report *report, struct stack stack)
+{
+	__u64 hash = hash_bytes(HASH_START, report->kind, strlen(report->kind));
+
+	for_each(frame, stack)
+		hash = hash_bytes(hash + frame->offset, frame->function, strlen(frame->function));
+	return hash;
+}
+
+static void add_finding(struct context *context, struct pool *pool, const struct log_report *report,
+			struct explanation *explanation, int64_t time)
+{
+	struct stack stack = stack_of(pool, report);
+	const struct frame *culprit = frames_find(stack, explanation->function);
+	struct finding finding;
+
+	if (ledger_repeat(&context->ledger, identity_of(report, stack)))
+		return;
+	finding = describe(context, pool, report, stack, time);
+	if (culprit)
+		finding.at = *culprit;
+	finding.kernel_report = explanation;
+	ledger_add(&context->ledger, pool, &finding, identity_of(report, stack));
+}
+
+void take_kernel_report(struct context *context, const struct log_report *report, int64_t time)
+{
+	struct explanation explanation;
+	struct pool *pool;
+
+	if (!is_listed(COMPLAINTS, report->kind))
+		return;
+	pool = pool_new();
+	explanation = classify(pool, report);
+	if (!explanation.in_scope)
+		engine_lose(&context->engine, LOSS_OOPSES, is_listed(OOPSES, report->kind));
+	/* A teardown that hangs has its own rule, with its own limit. */
+	else if (!text_is(explanation.rule, "stuck-teardown"))
+		add_finding(context, pool, report, &explanation, time);
+	pool_free(pool);
+}

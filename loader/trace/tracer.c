@@ -1,0 +1,309 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "attach/checks.h"
+#include "attach/enforce.h"
+#include "explain/kmsg.h"
+#include "kmem/bulletin.h"
+#include "trace/drift.h"
+#include "trace/kernel_report.h"
+#include "trace/leaks.h"
+#include "trace/messages.h"
+#include "trace/stuck.h"
+#include "trace/summary.h"
+#include "trace/tracer.h"
+#include "util/clock.h"
+#include "util/diag.h"
+#include "util/text.h"
+
+/* How often the tracer checks that it can still see. */
+#define SELF_CHECK_PERIOD NS_PER_SECOND
+/* How long the end of a trace waits for a teardown from before its start, or for a report's end. */
+#define LAST_TEARDOWN (10 * NS_PER_SECOND)
+#define LAST_REPORT (2 * NS_PER_SECOND)
+
+struct tracer {
+	struct context context;
+	struct engine *engine;
+	struct probe_sets *sets;
+	struct watches *watches;
+	struct messages *messages;
+	struct enforcer enforcer;
+	struct stuck *stuck;
+	struct kmsg *kmsg;
+	struct drift drift;
+	int64_t next_check, next_self_check;
+};
+
+static int64_t earlier(int64_t one, int64_t other)
+{
+	return one < other ? one : other;
+}
+
+static void take_report(void *argument, const struct log_report *report)
+{
+	struct tracer *tracer = argument;
+
+	/* The stacks of its object, and any finding that foretold it, are among the messages. */
+	for (int batch = 0; batch < 1000 && messages_take(tracer->messages); batch++)
+		;
+	take_kernel_report(&tracer->context, report, kmsg_time_of(tracer->kmsg, report));
+}
+
+static void module_changed(void *argument, const struct probe_set *set, bool loaded)
+{
+	struct tracer *tracer = argument;
+	struct module_change change = { context_time(&tracer->context),
+					probe_set_module(set),
+					loaded ? "loaded" : "unloaded",
+					{} };
+	struct pool *pool = pool_new();
+
+	if (loaded) {
+		probe_set_list(set, pool, &change.probes);
+		engine_lose(tracer->engine, LOSS_PROBES, probe_set_warn(set));
+	}
+	find_ucma_device(tracer->engine);
+	context_close(&tracer->context);
+	context_send(&tracer->context, (struct item){ ITEM_MODULE, .module = &change });
+	pool_free(pool);
+}
+
+static int attach_probes(struct tracer *tracer, const struct engine_options *options)
+{
+	struct context *context = &tracer->context;
+	int err = engine_init(tracer->engine, options);
+
+	if (err)
+		return err;
+	context->bulletin = bulletin_new();
+	if (context->bulletin < 0)
+		return context->bulletin;
+	context->stacks = stacks_new(context->bulletin, sizeof(struct bulletin));
+	tracer->watches = watches_new(tracer->engine);
+	tracer->sets = probe_sets_new(tracer->engine);
+	if (tracer->sets)
+		tracer->messages =
+			messages_new(context, tracer->sets, tracer->watches, tracer->stuck);
+	return tracer->messages ? 0 : -errno;
+}
+
+static int attach(struct tracer *tracer, const struct tracer_options *options)
+{
+	int err = attach_probes(tracer, &options->engine);
+
+	if (err)
+		return fail(STATUS_CANNOT_TRACE, "cannot trace: " ENGINE_PROBLEM, strerror(-err));
+	for (size_t i = 0; i < options->nr_netdevs; i++) {
+		err = watches_add(tracer->watches, options->netdevs[i]);
+		if (err)
+			return fail(err == -ENODEV ? STATUS_USAGE : STATUS_CANNOT_TRACE,
+				    "cannot watch %s: %s", options->netdevs[i], watch_problem(err));
+	}
+	err = bulletin_post(tracer->context.bulletin, engine_map_fd(tracer->engine, SHARED_MAP),
+			    engine_map_fd(tracer->engine, "records"),
+			    watches_tallies_fd(tracer->watches));
+	if (err)
+		return fail(STATUS_CANNOT_TRACE,
+			    "cannot trace: cannot write a memory file: %s; raise 'ulimit -f'",
+			    strerror(-err));
+	return options->engine.enforce ? enforcer_start(&tracer->enforcer, tracer->engine) : 0;
+}
+
+/* Says what the trace will not see, and counts it. */
+static void note_blind_spots(struct tracer *tracer)
+{
+	const char *layout = engine_layout_problem(tracer->engine);
+
+	engine_lose(tracer->engine, LOSS_PROBES, probe_sets_warn(tracer->sets));
+	if (layout) {
+		note("%s", layout);
+		engine_lose(tracer->engine, LOSS_PROBES, 1);
+	}
+	if (!tracer->kmsg) {
+		note(KMSG_PROBLEM);
+		engine_lose(tracer->engine, LOSS_LOG, 1);
+	}
+}
+
+static int start(struct tracer *tracer)
+{
+	struct pool *pool = tracer->context.pool;
+	struct start start = { .schema = SCHEMA, .probes = probe_sets_list(tracer->sets, pool) };
+	struct utsname system;
+	bool any = false;
+
+	for_each(probe, start.probes)
+		any |= text_is(probe->state, "attached");
+	if (!any)
+		return fail(STATUS_CANNOT_TRACE, "cannot trace: no probe could be attached: %s",
+			    start.probes.count ? start.probes.all->problem ?: "" : "");
+	tracer->kmsg = kmsg_new(take_report, tracer);
+	note_blind_spots(tracer);
+	__atomic_store_n(&tracer->engine->shared->phase, PHASE_TRACING, __ATOMIC_SEQ_CST);
+	stuck_find_older(tracer->stuck);
+
+	uname(&system);
+	start.time = context_time(&tracer->context);
+	start.kernel = pool_text(pool, system.release);
+	start.enforcement = describe_enforcement(pool, tracer->engine);
+	context_send(&tracer->context, (struct item){ ITEM_START, .start = &start });
+	return 0;
+}
+
+int tracer_new(const struct tracer_options *options, struct sink sink, struct tracer **result)
+{
+	struct tracer *tracer = must(calloc(1, sizeof(*tracer)));
+	int status = run_checks("trace");
+
+	tracer->engine = &tracer->context.engine;
+	tracer->context.pool = pool_new();
+	tracer->context.ledger = (struct ledger){ .sink = sink,
+						  .pool = tracer->context.pool,
+						  .suppressions = options->suppressions,
+						  .debug = options->debug };
+	tracer->stuck = stuck_new(&tracer->context, options->engine.stuck_after);
+	if (!status && check_switches())
+		status = fail(STATUS_CANNOT_TRACE, "cannot trace: %s", check_switches());
+	if (!status && options->engine.enforce)
+		status = enforcer_claim(&tracer->enforcer);
+	status = status ?: attach(tracer, options) ?: start(tracer);
+	if (status)
+		tracer_free(tracer);
+	else
+		*result = tracer;
+	return status;
+}
+
+void tracer_free(struct tracer *tracer)
+{
+	struct context *context = &tracer->context;
+
+	kmsg_free(tracer->kmsg);
+	if (tracer->watches)
+		watches_free(tracer->watches);
+	if (tracer->sets)
+		probe_sets_free(tracer->sets);
+	enforcer_destroy(&tracer->enforcer);
+	messages_free(tracer->messages);
+	stuck_free(tracer->stuck);
+	context_close(context);
+	engine_destroy(tracer->engine);
+	stacks_free(context->stacks);
+	pool_free(context->pool);
+	if (context->bulletin > 0)
+		close(context->bulletin);
+	free(tracer);
+}
+
+static void read_log(struct tracer *tracer)
+{
+	if (tracer->kmsg)
+		engine_lose(tracer->engine, LOSS_LOG, kmsg_read(tracer->kmsg));
+}
+
+/* A sentinel sees ftrace being switched off, however briefly. This is for the other switch. */
+static void check_self(struct tracer *tracer, bool last)
+{
+	if (!tracer->engine->shared->lost[LOSS_OUTAGES] && check_switches())
+		engine_lose(tracer->engine, LOSS_OUTAGES, 1);
+	drift_check(&tracer->drift, &tracer->context, tracer->sets, last);
+	tracer->next_self_check = now_ns() + SELF_CHECK_PERIOD;
+}
+
+void tracer_poll(struct tracer *tracer, int fd, int64_t deadline)
+{
+	struct pollfd fds[] = {
+		{ .fd = probe_sets_fd(tracer->sets), .events = POLLIN },
+		{ .fd = watches_fd(tracer->watches), .events = POLLIN },
+		{ .fd = tracer->kmsg ? kmsg_fd(tracer->kmsg) : -1, .events = POLLIN },
+		{ .fd = messages_fd(tracer->messages), .events = POLLIN },
+		{ .fd = fd, .events = POLLIN },
+	};
+	int64_t log_due = tracer->kmsg ? kmsg_due(tracer->kmsg) : INT64_MAX;
+	int64_t due = earlier(earlier(deadline, log_due),
+			      earlier(tracer->next_check, tracer->next_self_check));
+	int64_t left_ms = (due - now_ns()) / NS_PER_MS + 1;
+
+	poll(fds, ARRAY_SIZE(fds), left_ms < 0 ? 0 : (int)left_ms);
+	messages_take(tracer->messages);
+	if (fds[0].revents)
+		probe_sets_sync(tracer->sets, module_changed, tracer);
+	if (fds[1].revents)
+		watches_follow_cpus(tracer->watches);
+	if (fds[2].revents || now_ns() >= log_due)
+		read_log(tracer);
+	if (now_ns() >= tracer->next_self_check)
+		check_self(tracer, false);
+	if (now_ns() >= tracer->next_check)
+		tracer->next_check = stuck_check(tracer->stuck);
+}
+
+size_t tracer_leaks(struct tracer *tracer, int64_t start, bool report)
+{
+	int64_t since[NR_KINDS];
+
+	if (report && probe_sets_missed_calls(tracer->sets)) {
+		note("cannot judge leaks, as a call that was not seen may have been a free");
+		return 0;
+	}
+	/* The stacks of the objects, and the loads of modules, are among the messages. */
+	for (int batch = 0; batch < 1000 && messages_take(tracer->messages); batch++)
+		;
+	probe_sets_frees_seen_since(tracer->sets, start, since);
+	return find_leaks(&tracer->context, since, report);
+}
+
+int64_t tracer_news(const struct tracer *tracer)
+{
+	return (int64_t)tracer->context.ledger.entries.count * MAX_FINDINGS +
+	       stuck_count(tracer->stuck);
+}
+
+struct summary tracer_counts(struct tracer *tracer, struct pool *pool)
+{
+	return summarize(&tracer->context, pool, count_losses(&tracer->context, tracer->sets, pool),
+			 stuck_count(tracer->stuck));
+}
+
+static void finish_waiting(struct tracer *tracer)
+{
+	int64_t deadline = now_ns() + LAST_TEARDOWN;
+
+	while (stuck_undecided(tracer->stuck) && now_ns() < deadline)
+		tracer_poll(tracer, -1, deadline);
+	read_log(tracer);
+	deadline = now_ns() + LAST_REPORT;
+	while (tracer->kmsg && kmsg_due(tracer->kmsg) != INT64_MAX && now_ns() < deadline)
+		tracer_poll(tracer, -1, deadline);
+}
+
+struct summary tracer_stop(struct tracer *tracer, struct pool *pool)
+{
+	struct summary summary;
+
+	finish_waiting(tracer);
+	/* Too late to see anything of such a module, but the trace should say that it came. */
+	probe_sets_sync(tracer->sets, module_changed, tracer);
+	watches_follow_cpus(tracer->watches);
+	check_self(tracer, true);
+	stuck_check(tracer->stuck);
+	engine_lose(tracer->engine, LOSS_TEARDOWNS, stuck_undecided(tracer->stuck));
+	read_log(tracer);
+	kmsg_free(tracer->kmsg);
+	tracer->kmsg = NULL;
+	__atomic_store_n(&tracer->engine->shared->phase, PHASE_STOPPED, __ATOMIC_SEQ_CST);
+	messages_drain(tracer->messages);
+
+	summary = tracer_counts(tracer, pool);
+	summary.records = known_int(engine_count_records(tracer->engine));
+	summary.netdevs = watches_describe(tracer->watches, pool, tracer->context.stacks);
+	summary.repeats = ledger_repeats(&tracer->context.ledger, pool,
+					 engine_map_fd(tracer->engine, "repeats"));
+	return summary;
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One run of the tracer, from attaching to its summary. */
+#ifndef RDMALIFE_TRACE_TRACER_H
+#define RDMALIFE_TRACE_TRACER_H
+
+#include "attach/engine.h"
+#include "model/item.h"
+
+struct tracer_options {
+	struct engine_options engine;
+	const char *netdevs[MAX_WATCHES];
+	size_t nr_netdevs;
+	struct texts suppressions;
+	struct debug_data *debug;
+};
+
+struct tracer;
+
+/*
+ * Attaches, and sends the start, which lasts as long as the tracer. On failure, says why and
+ * returns an exit status.
+ */
+int tracer_new(const struct tracer_options *options, struct sink sink, struct tracer **result);
+void tracer_free(struct tracer *tracer);
+
+/* Deals with what the kernel has sent, waiting for that, for "fd" or until the deadline. */
+void tracer_poll(struct tracer *tracer, int fd, int64_t deadline);
+/* As find_leaks(), for the objects made since "start" whose free would have been seen. */
+size_t tracer_leaks(struct tracer *tracer, int64_t start, bool report);
+/* A number that changes when there is news for the metrics. */
+int64_t tracer_news(const struct tracer *tracer);
+/* The summary so far. */
+struct summary tracer_counts(struct tracer *tracer, struct pool *pool);
+/* Ends the trace, and returns its summary for the caller to finish and send. */
+struct summary tracer_stop(struct tracer *tracer, struct pool *pool);
+
+#endif

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "util/processes.h"
+
+/* By name, because stat() can block on a file of a dead server. */
+static void find_in_process(struct pool *pool, struct descriptors *found, __u32 pid,
+			    const char *text)
+{
+	char path[PATH_MAX];
+	struct dirent *fd;
+	DIR *fds;
+
+	snprintf(path, sizeof(path), "/proc/%u/fd", pid);
+	fds = opendir(path);
+	if (!fds)
+		return;
+	while ((fd = readdir(fds))) {
+		ssize_t length = readlinkat(dirfd(fds), fd->d_name, path, sizeof(path));
+
+		if (length > 0 && memmem(path, length, text, strlen(text)))
+			*list_add(pool, found) =
+				(struct descriptor){ pid, strtoul(fd->d_name, NULL, 10) };
+	}
+	closedir(fds);
+}
+
+struct descriptors open_files(struct pool *pool, const char *text)
+{
+	DIR *proc = opendir("/proc");
+	struct descriptors found = {};
+	struct dirent *process;
+
+	if (!proc)
+		return found;
+	while ((process = readdir(proc))) {
+		__u32 pid = strtoul(process->d_name, NULL, 10);
+
+		if (pid)
+			find_in_process(pool, &found, pid, text);
+	}
+	closedir(proc);
+	return found;
+}

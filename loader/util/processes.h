@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What /proc says of the files that processes have open. */
+#ifndef RDMALIFE_UTIL_PROCESSES_H
+#define RDMALIFE_UTIL_PROCESSES_H
+
+#include <linux/types.h>
+
+#include "util/pool.h"
+
+struct descriptor {
+	__u32 pid, fd;
+};
+
+struct descriptors LIST_OF(struct descriptor);
+
+/* The descriptors whose names in /proc contain the text. */
+struct descriptors open_files(struct pool *pool, const char *text);
+
+#endif
