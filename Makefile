@@ -57,10 +57,9 @@ build/tools-found:
 	$(Q)mkdir -p build/bpf && touch $@
 
 # The preprocessor cannot include a file for each line of a list, so these two headers do.
-build/include/all_probes.h: include/kinds.h Makefile
+build/include/all_probes.h: scripts/join-probes include/kinds.h $(wildcard include/kinds/*.h)
 	$(Q)mkdir -p $(@D)
-	$(Q)sed -n 's|^\tX(.*,\s*\(\w*\)).*|#include "../../include/kinds/\1.h"|p' $< >$@
-	$(Q)echo '#define ALL_PROBES(X)' $$(sed -n 's|^\tX(\(\w*\),.*|\1_PROBES(X)|p' $<) >>$@
+	$(Q)$< >$@
 
 build/include/all_facts.h: build/include/all_probes.h
 	$(Q)sed -n 's|/include/kinds/|/bpf/kinds/|p' $< >$@

@@ -98,16 +98,21 @@ struct task_struct {
 /* Since 6.2. A load through its result gives 0 on a fault, at a tenth of a helper's cost. */
 extern void *bpf_rdonly_cast(const void *address, __u32 type_id) __ksym __weak;
 
+/* Only where settings.direct_loads is set. */
+static __always_inline __u64 load_word(__u64 address)
+{
+	const struct pt_regs___word *direct =
+		bpf_rdonly_cast((void *)address, bpf_core_type_id_kernel(struct pt_regs___word));
+
+	return direct->r15;
+}
+
 static __always_inline __u64 read_word(__u64 address)
 {
-	const struct pt_regs___word *direct;
 	__u64 word;
 
-	if (settings.direct_loads) {
-		direct = bpf_rdonly_cast((void *)address,
-					 bpf_core_type_id_kernel(struct pt_regs___word));
-		return direct->r15;
-	}
+	if (settings.direct_loads)
+		return load_word(address);
 	bpf_probe_read_kernel(&word, sizeof(word), (void *)address);
 	return word;
 }

@@ -11,6 +11,9 @@ static __always_inline __u64 stack_for(const struct hit *hit, const struct recor
 	if (hit->facts & FACT_ONE_PATH || record->one_path)
 		return common_stack(shared.site_address[bounded(hit->site, MAX_SITES)],
 				    call->return_address);
+	/* The cache is most of a program, and so of the time that the tracer takes to start. */
+	if (has_trait(hit, TRAIT_SLOW_TO_MAKE))
+		return current_stack(hit->ctx, hit->site);
 	return stack_of_call(hit, call);
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Turns the rows of include/kinds/ into programs. It is compiled once for each module, with
- * THIS_MODULE set, and with BY_KPROBE where include/probed_modules.h asks for kprobes. The programs
- * of a row are called enter_<function>_<KIND> and exit_<function>_<KIND>.
+ * THIS_MODULE set, and with BY_KPROBE where include/probed_modules.h asks for kprobes. All rows on
+ * one function share two programs, enter_<function> and exit_<function>.
  */
 #include "origins.h"
 #include "engine/rules.h"
@@ -26,67 +26,57 @@
 #include "sentinels.h"
 #endif
 
-#define PROGRAM(section, name, at_exit_, function, kind_, role_, object, facts_, action) \
-	SEC(section)                                                                     \
-	int name##_##function##_##kind_(void *ctx)                                       \
-	{                                                                                \
-		struct hit this = { .ctx = ctx,                                          \
-				    .site = SITE(function, kind_),                       \
-				    .kind = KIND_##kind_,                                \
-				    .role = ROLE_##role_,                                \
-				    .at_exit = (at_exit_) };                             \
-		struct hit *hit = &this;                                                 \
-                                                                                         \
-		if (!hit->at_exit)                                                       \
-			hit->address = (object);                                         \
-		if ((is_idle(hit) && settings.copy == COPY_ONLY) || !my_turn(hit))       \
-			return 0;                                                        \
-		if (hit->at_exit)                                                        \
-			hit->address = (object);                                         \
-		if (!hit->at_exit || hit->role == ROLE_CREATE)                           \
-			note_site(hit);                                                  \
-		hit->facts = (facts_);                                                   \
-		action;                                                                  \
-		return 0;                                                                \
+/* clang-format off */
+/* A row's part in the program at its function's entry or exit. The compiler drops what is not used. */
+#define ROW(function, kind_, role_, object, facts_)						\
+	static __always_inline void function##_##kind_(void *ctx, bool at_exit, struct turn *turn) \
+	{											\
+		struct hit this = { .ctx = ctx, .site = SITE(function, kind_),			\
+				    .kind = KIND_##kind_, .role = ROLE_##role_, .at_exit = at_exit }; \
+		struct hit *hit = &this;							\
+		bool paired = acts_at_entry(hit->role) && acts_at_exit(hit->role);		\
+												\
+		if (at_exit ? !acts_at_exit(hit->role) : !acts_at_entry(hit->role))		\
+			return;									\
+		if (!at_exit)									\
+			hit->address = (object);						\
+		if (!my_turn(hit, turn, is_idle(hit)))						\
+			return;									\
+		if (at_exit)									\
+			hit->address = paired ? OBJECT_AT_EXIT(object) : (object);		\
+		if (!at_exit || !paired) {							\
+			note_site(hit);								\
+			hit->facts = (facts_);							\
+		}										\
+		if (at_exit)									\
+			engine_exit(hit, hit->role == ROLE_TRY_FREE && (int)RET);		\
+		else if (!paired || EXPECT_EXIT)						\
+			engine_enter(hit);							\
 	}
 
-/* clang-format off */
-#define AT_ENTRY(function, kind, role, object, facts)						\
-	PROGRAM(ENTER_SECTION(function), enter, false, function, kind, role, object, facts,	\
-		engine_enter(hit))
-#define AT_EXIT(function, kind, role, object, facts)						\
-	PROGRAM(EXIT_SECTION(function), exit, true, function, kind, role, object, facts,	\
-		engine_exit(hit, false))
-#define AT_BOTH(function, kind, role, object, facts)						\
-	PROGRAM(ENTER_SECTION(function), enter, false, function, kind, role, object, facts,	\
-		if (EXPECT_EXIT) engine_enter(hit))						\
-	PROGRAM(EXIT_SECTION(function), exit, true, function, kind, role,			\
-		OBJECT_AT_EXIT(object), 0, engine_exit(hit, ROLE_##role == ROLE_TRY_FREE && (int)RET))
-
-#define PROGRAMS_CREATE		AT_EXIT
-#define PROGRAMS_PUBLISH	AT_ENTRY
-#define PROGRAMS_CHECK		AT_ENTRY
-#define PROGRAMS_CALL		AT_BOTH
-#define PROGRAMS_HANDOFF	AT_BOTH
-#define PROGRAMS_LOCKED		AT_BOTH
-#define PROGRAMS_UNLOCK		AT_BOTH
-#define PROGRAMS_HANDLER	AT_ENTRY
-#define PROGRAMS_DESTROY	AT_ENTRY
-#define PROGRAMS_FREE		AT_BOTH
-#define PROGRAMS_TRY_FREE	AT_BOTH
-#define PROGRAMS_RELEASE	AT_ENTRY
-#define PROGRAMS_TEARDOWN	AT_BOTH
-#define PROGRAMS_DRAIN		AT_BOTH
+#define PROGRAM(section, name, is_exit, rows)							\
+	SEC(section) int name(void *ctx)							\
+	{											\
+		const bool at_exit = is_exit;							\
+		struct turn turn = {};								\
+												\
+		rows return 0;									\
+	}
+#define RUN_ROW(function, kind) function##_##kind(ctx, at_exit, &turn);
+#define PROGRAMS(function, rows)								\
+	PROGRAM(ENTER_SECTION(function), enter_##function, false, rows)				\
+	PROGRAM(EXIT_SECTION(function), exit_##function, true, rows)
 
 /*
- * Only this module's rows become programs. The build defines PROBES_IN_<module> as a comma for this
- * module alone. That comma makes ROW the second argument of SECOND(), where NO_ROW is for the others.
+ * Only this module's part of a list is expanded. The build defines PROBES_IN_<module> as a comma
+ * for this module alone, which makes the macro after it the second argument of SECOND().
  */
-#define ROW(function, kind, role, object, facts) PROGRAMS_##role(function, kind, role, object, facts)
-#define NO_ROW(...)
+#define NOTHING(...)
 #define SECOND(first, second, ...) second
 #define CHOOSE(...) SECOND(__VA_ARGS__)
-#define AS_PROGRAMS(module, ...) CHOOSE(PROBES_IN_##module ROW, NO_ROW, )(__VA_ARGS__)
-/* clang-format on */
+#define AS_OWN_ROW(module, ...) CHOOSE(PROBES_IN_##module ROW, NOTHING, )(__VA_ARGS__)
+#define AS_OWN_PROGRAMS(module, ...) CHOOSE(PROBES_IN_##module PROGRAMS, NOTHING, )(__VA_ARGS__)
 
-ALL_PROBES(AS_PROGRAMS)
+ALL_PROBES(AS_OWN_ROW)
+ALL_FUNCTIONS(AS_OWN_PROGRAMS, RUN_ROW)
+/* clang-format on */

@@ -42,26 +42,45 @@ static __always_inline bool turn_was_taken(const struct hit *hit, __u32 program)
 	return true;
 }
 
-/* Whether this program should deal with this call. */
-static __always_inline bool my_turn(struct hit *hit)
+/* What one run of a program has found out, for the rest of its rows. */
+struct turn {
+	__u64 ids;
+	bool asked, mine;
+};
+
+static __always_inline bool settle_turn(const struct hit *hit, enum copy copy)
 {
-	__u64 ids = bpf_get_current_pid_tgid();
 	__u32 program = hit->site << 1 | hit->at_exit;
 
-	hit->pid = (__u32)ids;
-	hit->tgid = ids >> 32;
-	if (settings.copy == COPY_ONLY)
+	if (copy == COPY_ONLY)
 		return shared.phase == PHASE_TRACING;
 	if (shared.phase == PHASE_ATTACHING)
 		return false;
-	if (settings.copy == COPY_FIRST && !take_turn(hit, program))
+	if (copy == COPY_FIRST && !take_turn(hit, program))
 		return false;
-	if (settings.copy == COPY_SPARE) {
+	if (copy == COPY_SPARE) {
 		if (turn_was_taken(hit, program))
 			return false;
 		__sync_fetch_and_add(&shared.rescued, 1);
 	}
 	return shared.phase == PHASE_TRACING;
+}
+
+/* Whether this program should deal with this call. A spare must be told even of an idle one. */
+static __always_inline bool my_turn(struct hit *hit, struct turn *turn, bool idle)
+{
+	enum copy copy = settings.copy;
+
+	if (idle && copy == COPY_ONLY)
+		return false;
+	if (!turn->asked)
+		turn->ids = bpf_get_current_pid_tgid();
+	hit->pid = (__u32)turn->ids;
+	hit->tgid = turn->ids >> 32;
+	if (!turn->asked)
+		turn->mine = settle_turn(hit, copy);
+	turn->asked = true;
+	return turn->mine;
 }
 
 #endif

@@ -89,6 +89,7 @@ struct shared {
 	__u32 phase;
 	__u32 module_loads;
 	__u64 gated; /* a bit for each kind whose gates are being answered */
+	__u32 overflowed; /* the hash map of records has been used */
 	__u32 containing;
 	__u32 ucma_device; /* the kernel's dev_t of /dev/infiniband/rdma_cm */
 	__u32 lsm_ran;

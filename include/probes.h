@@ -13,7 +13,7 @@
 
 #include "kinds.h"
 #include "probed_modules.h"
-/* The build makes this. It includes each kind's header, and joins their rows in ALL_PROBES(). */
+/* scripts/join-probes makes this. It includes each kind's header, and defines ALL_PROBES(). */
 #include "all_probes.h"
 
 /* What a function does to its object, and so where its use of the object ends. */
@@ -35,6 +35,17 @@ enum role {
 	ROLE_DRAIN, /* both ROLE_CALL and ROLE_TEARDOWN */
 };
 
+static inline __attribute__((always_inline)) int acts_at_entry(enum role role)
+{
+	return role != ROLE_CREATE;
+}
+
+static inline __attribute__((always_inline)) int acts_at_exit(enum role role)
+{
+	return role != ROLE_PUBLISH && role != ROLE_CHECK && role != ROLE_HANDLER &&
+	       role != ROLE_DESTROY && role != ROLE_RELEASE;
+}
+
 /* Only one task may ever destroy it. A device, in contrast, may be unregistered twice at once. */
 #define TRAIT_ONE_DESTROYER (1 << 0)
 /* Every object that a legal call is handed looks alive, so any other pointer is counted as a loss.
@@ -48,6 +59,9 @@ enum role {
 #define TRAIT_COUNTED_USERS (1 << 4)
 /* Processes reach it by rdma_cm commands. Unless it has gates, --enforce contains them. */
 #define TRAIT_COMMANDED (1 << 5)
+/* Making one takes far longer than unwinding a stack, so its probes do without the cache of paths.
+ */
+#define TRAIT_SLOW_TO_MAKE (1 << 6)
 /* The module whose BPF object answers the kind's gates. */
 #define GATES_ANSWERED_IN(module) (MODULE_##module << 8)
 #define GATE_MODULE(traits) ((traits) >> 8)

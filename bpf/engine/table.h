@@ -20,7 +20,7 @@ static __always_inline struct record *table_find(__u64 key)
 
 	if (key != HOME_VACANT && shared.home_keys[home] == key)
 		return &shared.homes[home];
-	return overflow_find(key);
+	return shared.overflowed ? overflow_find(key) : NULL;
 }
 
 static __always_inline struct record *find_record(__u64 address, enum kind kind)
@@ -38,6 +38,7 @@ static __always_inline struct record *table_add(__u64 key)
 		if (tenant == HOME_VACANT || tenant == key)
 			return &shared.homes[home];
 	}
+	shared.overflowed = true;
 	overflow_add(key);
 	return overflow_find(key);
 }

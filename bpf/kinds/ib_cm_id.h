@@ -7,6 +7,8 @@
 
 /* clang-format off */
 enum ib_cm_event_type { IB_CM_REQ_RECEIVED = 1 };
+enum ib_cm_state { IB_CM_LISTEN = 1 };
+struct ib_cm_id___state { enum ib_cm_state state; } CO_RE;
 struct ib_cm_event { enum ib_cm_event_type event; } CO_RE;
 struct cm_work { struct ib_cm_event cm_event; } CO_RE;
 /* clang-format on */
@@ -41,13 +43,15 @@ static __always_inline __u64 requested_id(const struct hit *hit)
  */
 static __always_inline __u32 shared_listener(const struct hit *hit)
 {
-	__u32 users = read_word(hit->address + OFFSET(cm_id_private, listen_sharecount));
 	const struct record *record;
 
-	if (!users)
+	if (MEMBER_NUMBER(0, ib_cm_id___state, state) != IB_CM_LISTEN)
 		return 0;
 	record = find_record(hit->address, KIND_IB_CM_ID);
-	return users == 1 && record && (__u32)record->state < STATE_FREED ? 0 : FACT_NOT_NOW;
+	return record && (__u32)record->state < STATE_FREED &&
+			       READ_NUMBER(hit->address, cm_id_private, listen_sharecount) == 1 ?
+		       0 :
+		       FACT_NOT_NOW;
 }
 
 static const struct kind_facts ib_cm_id_facts = {

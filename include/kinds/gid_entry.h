@@ -8,7 +8,7 @@
 
 /* Its state while it is in use, in enum gid_table_entry_state. */
 #define GID_ENTRY_VALID 2
-#define GID_ENTRY_TRAITS 0
+#define GID_ENTRY_TRAITS TRAIT_SLOW_TO_MAKE
 
 /* clang-format off */
 #define GID_ENTRY_PROBES(X)									\

@@ -3,7 +3,7 @@
 #ifndef RDMALIFE_PROBES_NET_DEVICE_H
 #define RDMALIFE_PROBES_NET_DEVICE_H
 
-#define NET_DEVICE_TRAITS GATES_ANSWERED_IN(ib_core)
+#define NET_DEVICE_TRAITS (TRAIT_SLOW_TO_MAKE | GATES_ANSWERED_IN(ib_core))
 
 /* clang-format off */
 #define NET_DEVICE_PROBES(X)									\

@@ -8,7 +8,7 @@
 
 /* Its number in enum rdma_restrack_type. */
 #define PD_RESTRACK 0
-#define PD_TRAITS TRAIT_ONE_DESTROYER
+#define PD_TRAITS (TRAIT_SLOW_TO_MAKE | TRAIT_ONE_DESTROYER)
 
 /* clang-format off */
 #define PD_PROBES(X)										\

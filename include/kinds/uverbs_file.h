@@ -3,7 +3,7 @@
 #ifndef RDMALIFE_PROBES_UVERBS_FILE_H
 #define RDMALIFE_PROBES_UVERBS_FILE_H
 
-#define UVERBS_FILE_TRAITS 0
+#define UVERBS_FILE_TRAITS TRAIT_SLOW_TO_MAKE
 
 /* clang-format off */
 #define UVERBS_FILE_PROBES(X)									\

@@ -7,7 +7,7 @@
 	  MODULE_##module,                        \
 	  KIND_##kind,                            \
 	  ROLE_##role,                            \
-	  { "exit_" #function "_" #kind, "enter_" #function "_" #kind } },
+	  { "exit_" #function, "enter_" #function } },
 #define IS_KPROBE_FENTRY false
 #define IS_KPROBE_KPROBE true
 #define AS_PLAN(module, attachment, use, companion, ...) \

@@ -10,8 +10,7 @@ struct row {
 	enum probed_module module;
 	enum kind kind;
 	enum role role;
-	/* The exit comes first, in the order of attaching: no entry may be seen whose exit cannot
-	 * be. */
+	/* The exit is first, as it is attached first: no entry may be seen whose exit cannot be. */
 	const char *programs[2];
 };
 

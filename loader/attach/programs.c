@@ -22,6 +22,23 @@ static bool is_wanted(const struct programs *programs, unsigned int site)
 	return !programs->problems[site] && !programs->absent[site];
 }
 
+/* Whether the row has a part in its function's exit program (0) or entry program (1). */
+static bool takes_part(const struct programs *programs, unsigned int site, int which)
+{
+	return is_wanted(programs, site) &&
+	       (which ? acts_at_entry(rows[site].role) : acts_at_exit(rows[site].role));
+}
+
+/* The first row that has a part in the same program as this one's, or NR_PROBES. */
+static unsigned int first_in_program(const struct programs *programs, unsigned int site, int which)
+{
+	for_each_row(other, programs->module)
+		if (!strcmp(rows[other].function, rows[site].function) &&
+		    takes_part(programs, other, which))
+			return other;
+	return NR_PROBES;
+}
+
 static void give_up_site(struct programs *programs, unsigned int site, const char *problem)
 {
 	if (is_wanted(programs, site))
@@ -68,8 +85,9 @@ static void choose_programs(const struct programs *programs, struct bpf_object *
 	    !kinds_answered_in(programs->module, 0))
 		leave_out(object, GATE_PROGRAM);
 	for_each_row(site, programs->module)
-		for (int which = 0; which < 2 && !is_wanted(programs, site); which++)
-			leave_out(object, rows[site].programs[which]);
+		for (int which = 0; which < 2; which++)
+			if (first_in_program(programs, site, which) == NR_PROBES)
+				leave_out(object, rows[site].programs[which]);
 }
 
 static struct bpf_object *load(struct programs *programs, const struct targets *targets,
@@ -101,9 +119,9 @@ static void attach_program(struct programs *programs, const struct bpf_object *o
 		bpf_object__find_program_by_name(object, rows[site].programs[which]);
 	const struct plan *plan = &plans[programs->module];
 	struct bpf_link *link;
-	char target[128];
+	char target[128], *problem;
 
-	if (!program || !is_wanted(programs, site))
+	if (first_in_program(programs, site, which) != site)
 		return;
 	if (plan->by_kprobe) {
 		snprintf(target, sizeof(target), "%s:%s", plan->module, rows[site].function);
@@ -112,12 +130,17 @@ static void attach_program(struct programs *programs, const struct bpf_object *o
 	} else {
 		link = bpf_program__attach(program);
 	}
-	if (link)
+	if (link) {
 		programs->links[programs->nr_links++] = link;
-	else
-		programs->problems[site] = xasprintf(
-			"the kernel refused to attach (%s); check that sysctl kernel.ftrace_enabled is 1, or run with -v",
-			strerror(errno));
+		return;
+	}
+	problem = xasprintf(
+		"the kernel refused to attach (%s); check that sysctl kernel.ftrace_enabled is 1, or run with -v",
+		strerror(errno));
+	for_each_row(other, programs->module)
+		if (!strcmp(rows[other].function, rows[site].function))
+			give_up_site(programs, other, problem);
+	free(problem);
 }
 
 static void attach_probes(struct programs *programs, const struct bpf_object *object,

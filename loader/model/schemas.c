@@ -98,7 +98,7 @@ static bool is_last(const void *value)
 {
 	const struct summary *summary = value;
 
-	return summary->records.known;
+	return summary->records.known || summary->repeats.count || summary->netdevs.count;
 }
 
 /* clang-format off */

@@ -7,12 +7,12 @@
 
 #include "unit.h"
 
-/* Whether "new" has all that "old" says. A null in "old" may be missing. */
+/* Whether "new" has all that "old" says. A null or an empty list in "old" may be missing. */
 static bool covers(json_object *new, json_object *old)
 {
 	if (json_object_is_type(old, json_type_array)) {
 		if (!json_object_is_type(new, json_type_array))
-			return false;
+			return !new && !json_object_array_length(old);
 		for (size_t i = 0; i < json_object_array_length(old); i++)
 			if (!covers(json_object_array_get_idx(new, i),
 				    json_object_array_get_idx(old, i)))

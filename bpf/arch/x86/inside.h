@@ -46,7 +46,7 @@ static __always_inline void note_argument(const struct hit *hit, __u64 return_sl
 /* The trampoline of a function with no fexit program has a shorter frame. */
 static __always_inline bool has_no_exit(enum role role)
 {
-	return role == ROLE_PUBLISH || role == ROLE_DESTROY || role == ROLE_RELEASE;
+	return !acts_at_exit(role);
 }
 
 static __always_inline void locate(const struct hit *hit, struct use *use)

@@ -35,25 +35,45 @@ struct walk_marks {
 	__u64 first_of_run;
 };
 
+static __always_inline bool marks_match_directly(const struct path *path, __u32 count, __u64 slot)
+{
+#pragma unroll
+	for (__u32 i = 0; i < MAX_MARKS; i++) {
+		if (path->marks[i].value != load_word(slot + path->marks[i].offset))
+			return false;
+		if (count == i + 1)
+			break;
+	}
+	return true;
+}
+
 /* Above a shallower stack lies its guard page, where a read fails and gives zeros. */
-static __always_inline __u64 read_mark(const struct mark *mark, __u64 slot, __u64 *words)
+static __always_inline bool marks_match_by_runs(const struct path *path, __u32 count, __u64 slot)
 {
 	const __u64 size = RUN_WORDS * sizeof(__u64);
-	__u64 run;
+	__u64 words[RUN_WORDS] = {};
 
-	if (settings.direct_loads)
-		return read_word(slot + mark->offset);
-	run = mark->run;
-	if (run)
-		bpf_probe_read_kernel(words, bounded(run - 1, size) + 1,
-				      (void *)slot + mark->offset);
-	return *(__u64 *)((char *)words + (mark->place & (size - sizeof(__u64))));
+#pragma unroll
+	for (__u32 i = 0; i < MAX_MARKS; i++) {
+		const struct mark *mark = &path->marks[i];
+		__u64 run = mark->run;
+
+		if (run)
+			bpf_probe_read_kernel(words, bounded(run - 1, size) + 1,
+					      (void *)slot + mark->offset);
+		if (mark->value !=
+		    *(__u64 *)((char *)words + (mark->place & (size - sizeof(__u64)))))
+			return false;
+		if (count == i + 1)
+			break;
+	}
+	return true;
 }
 
 /* Returns the path's stack if that is the one above the slot, or else 0. */
 __noinline __u64 try_path(const struct path *path, __u64 key, __u64 slot)
 {
-	__u64 words[RUN_WORDS] = {}, version, stack;
+	__u64 version, stack;
 	__u32 count;
 
 	if (!path)
@@ -64,15 +84,10 @@ __noinline __u64 try_path(const struct path *path, __u64 key, __u64 slot)
 	count = path->nr_marks;
 	if (path->key != key || version & 1 || !count)
 		return 0;
-#pragma unroll
-	for (__u32 i = 0; i < MAX_MARKS; i++) {
-		const struct mark *mark = &path->marks[i];
-
-		if (mark->value != read_mark(mark, slot, words))
-			return 0;
-		if (count == i + 1)
-			break;
-	}
+	/* The verifier takes long to remove each dead branch, so there is only this one. */
+	if (settings.direct_loads ? !marks_match_directly(path, count, slot) :
+				    !marks_match_by_runs(path, count, slot))
+		return 0;
 	barrier();
 	return path->version == version ? stack : 0;
 }
