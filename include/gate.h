@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a gate in a patched module asks BPF. They may be of different releases: only add at the end.
+/*
+ * What a gate in a patched module asks BPF. They may be of different releases: only add at the end.
  */
 #ifndef RDMALIFE_GATE_H
 #define RDMALIFE_GATE_H

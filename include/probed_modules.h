@@ -3,12 +3,12 @@
  * The modules that have probes, as X(module, attachment, use, companion, function, variable). The
  * build makes one BPF object for each, and the loader attaches them in this order.
  *
- * attachment  FENTRY is faster, but keeps the module from being unloaded. KPROBE does not.
- * use         What shows that a module was used between its loading and the attaching of its
- * probes. companion   A module that links to it, but makes no object unless it is used itself. "*"
- * is any. function    One that no build inlines, which shows that the module is built in. variable
- * One whose name is unique. If the module is built in, its static variables are taken to be the
- * nearest ones with the names that are looked up.
+ * - attachment: FENTRY is faster, but keeps the module from being unloaded. KPROBE does not.
+ * - use: what shows that a module was used between its loading and the attaching of its probes.
+ * - companion: a module that links to it, but makes no object unless it is used itself. "*" is any.
+ * - function: one that no build inlines, which shows that the module is built in.
+ * - variable: one whose name is unique. If the module is built in, its static variables are taken
+ *   to be the nearest ones with the names that are looked up.
  */
 #ifndef RDMALIFE_PROBED_MODULES_H
 #define RDMALIFE_PROBED_MODULES_H

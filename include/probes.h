@@ -20,8 +20,7 @@
 enum role {
 	ROLE_CREATE, /* returns a new object */
 	ROLE_PUBLISH, /* is the first to be handed a new object */
-	ROLE_CHECK, /* checked on entry only: it is brief, is under a lock, or may free the object
-		     */
+	ROLE_CHECK, /* checked on entry only: it is brief, under a lock, or may free it */
 	ROLE_CALL, /* uses it until it returns */
 	ROLE_HANDOFF, /* the same, or until the event that it causes is delivered */
 	ROLE_LOCKED, /* the same, or until its ROLE_UNLOCK callee returns; the unlock follows */
@@ -48,7 +47,8 @@ static inline __attribute__((always_inline)) int acts_at_exit(enum role role)
 
 /* Only one task may ever destroy it. A device, in contrast, may be unregistered twice at once. */
 #define TRAIT_ONE_DESTROYER (1 << 0)
-/* Every object that a legal call is handed looks alive, so any other pointer is counted as a loss.
+/*
+ * Every object that a legal call is handed looks alive, so any other pointer is counted as a loss.
  */
 #define TRAIT_ALWAYS_LOOKS_ALIVE (1 << 1)
 /* Its memory can look freed while legal calls are still made on it. */
@@ -59,7 +59,8 @@ static inline __attribute__((always_inline)) int acts_at_exit(enum role role)
 #define TRAIT_COUNTED_USERS (1 << 4)
 /* Processes reach it by rdma_cm commands. Unless it has gates, --enforce contains them. */
 #define TRAIT_COMMANDED (1 << 5)
-/* Making one takes far longer than unwinding a stack, so its probes do without the cache of paths.
+/*
+ * Making one takes far longer than unwinding a stack, so its probes do without the cache of paths.
  */
 #define TRAIT_SLOW_TO_MAKE (1 << 6)
 /* The module whose BPF object answers the kind's gates. */

@@ -11,9 +11,7 @@
 #define FACT_NOT_NOW (1 << 10) /* this call will not play its role */
 #define FACT_GATED (1 << 11) /* a use gate follows, if the module is patched */
 #define FACT_CONTESTED (1 << 12) /* others have references to it */
-#define FACT_ONE_PATH                                                               \
-	(1 << 13) /* it always comes by the same system call, so two frames suffice \
-		   */
+#define FACT_ONE_PATH (1 << 13) /* it always comes by one system call, so two frames suffice */
 #define FACT_INDIRECT (1 << 14) /* the object is not in the function's first argument */
 
 /* In place of an address: this call concerns no object. */
@@ -22,7 +20,8 @@
 struct hit {
 	void *ctx;
 	__u64 address;
-	/* The key of another object. A new object takes its owner, and a contested one its users.
+	/*
+	 * The key of another object. A new object takes its owner, and a contested one its users.
 	 */
 	__u64 relative;
 	__u64 node; /* a list node in the object, which its destruction must unlink */

@@ -207,8 +207,10 @@ free_in_use(const struct hit *hit, struct record *record, __u64 state, __u32 ins
 	}
 	finding->linked = !inside && record->neighbour;
 	finding->reused = looks_alive(hit);
-	/* Blame only the destroyer. We also get here when another task's allocation reuses the
-	 * address. */
+	/*
+	 * Blame only the destroyer. We also get here when another task's allocation reuses the
+	 * address.
+	 */
 	finding_of_users_send(hit, finding, state == dying_by(hit->pid));
 	return true;
 }
@@ -225,7 +227,8 @@ static __always_inline bool mark_freed(const struct hit *hit, struct record *rec
 				       __u64 time)
 {
 	bool unnamed = record->unnamed_users > 0;
-	/* The users that share_users() copied are not seen to leave, so only the counter is proof.
+	/*
+	 * The users that share_users() copied are not seen to leave, so only the counter is proof.
 	 */
 	bool referenced = record->contested && still_referenced(hit);
 	__u32 inside = !has_users(record) || (record->contested && !referenced) ?
@@ -313,7 +316,8 @@ static __always_inline void on_create(const struct hit *hit)
 		return;
 	record->one_path = !!(hit->facts & FACT_ONE_PATH);
 	note_creator(hit, record);
-	/* A name may be set later. The first check reads it again, so that one must not be skipped.
+	/*
+	 * A name may be set later. The first check reads it again, so that one must not be skipped.
 	 */
 	if (!read_name(hit, record))
 		note_alive(hit, record);

@@ -7,8 +7,10 @@
 #include "engine/teardowns.h"
 
 struct kind_facts {
-	/* Whether the memory at the address is a live object. Never true of one that was just
-	 * freed. */
+	/*
+	 * Whether the memory at the address is a live object. Never true of one that was just
+	 * freed.
+	 */
 	bool (*looks_alive)(const struct hit *hit);
 	/* The address of its name. */
 	__u64 (*name)(const struct hit *hit);
@@ -18,8 +20,10 @@ struct kind_facts {
 	bool (*referenced)(const struct hit *hit);
 	/* Its size, for a kind whose members are handed to other probed functions. */
 	__u64 (*size)(const struct hit *hit);
-	/* For the gates: FACT_UNREADY if it cannot listen yet, and the task with its handler's
-	 * lock. */
+	/*
+	 * For the gates: FACT_UNREADY if it cannot listen yet, and the task with its handler's
+	 * lock.
+	 */
 	__u32 (*unready)(const struct hit *hit);
 	__u64 (*handler)(const struct hit *hit);
 };

@@ -87,7 +87,8 @@ static bool sync_one(struct probe_sets *sets, int index, probe_set_changed_fn ch
 
 void probe_sets_sync(struct probe_sets *sets, probe_set_changed_fn changed, void *context)
 {
-	/* sysfs decides, whatever the events say. A change reads events, so look again after one.
+	/*
+	 * sysfs decides, whatever the events say. A change reads events, so look again after one.
 	 */
 	for (bool again = true; again;) {
 		again = false;

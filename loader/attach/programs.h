@@ -13,7 +13,8 @@ struct programs {
 	struct bpf_link *links[4 * NR_SITES];
 	int fds[2 * NR_SITES], gate_fd; /* the last is 0 if no program answers gates */
 	size_t nr_links, nr_fds;
-	/* For each site: why it has no probe, or that this kernel lacks it and nothing is missed.
+	/*
+	 * For each site: why it has no probe, or that this kernel lacks it and nothing is missed.
 	 */
 	char *problems[NR_PROBES];
 	bool absent[NR_PROBES];

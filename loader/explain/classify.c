@@ -19,7 +19,8 @@ static bool is_kind(const struct facts *facts, const char *list)
 	return is_listed(list, facts->report->kind);
 }
 
-/* The innermost frame that is to blame. An inlined one counts if "or_inlined", or if no other does.
+/*
+ * The innermost frame that is to blame. An inlined one counts if "or_inlined", or if no other does.
  */
 static const char *first_culprit(const struct log_stack *stack, bool or_inlined)
 {
@@ -68,8 +69,10 @@ static void gather(struct facts *facts)
 	/* Poison is found when the object is next allocated, by a task that has no part in it. */
 	if (is_kind(facts, "slub") && report->fault != FAULT_FREED_TWICE)
 		return;
-	/* A sanitizer's header repeats a frame of its trace, and may give an inlined one as if it
-	 * were not. */
+	/*
+	 * A sanitizer's header repeats a frame of its trace, and may give an inlined one as if it
+	 * were not.
+	 */
 	if (!is_kind(facts, "kasan kfence") || !report->access.count)
 		add_frames(&facts->stack, place);
 	add_frames(&facts->stack, &report->access);

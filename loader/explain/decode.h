@@ -7,7 +7,8 @@
 
 /* Both work in place, and only shorten the text. */
 void decode_markup(char *text);
-/* "=20" is also the end of "pid=20", so only "=3D" is undone until the text is known to be quoted.
+/*
+ * "=20" is also the end of "pid=20", so only "=3D" is undone until the text is known to be quoted.
  */
 void decode_quoted_printable(char *text, bool *quoted);
 

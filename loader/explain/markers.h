@@ -18,7 +18,8 @@ extern const struct marker header_markers[], section_markers[];
 bool report_is(const struct reader *reader, const char *kinds);
 /* Ends the open report, and opens another. */
 void begin_report(struct reader *reader, const char *kind, enum fault fault);
-/* Whether a report's header has been seen and its stack has not, so that more headers may follow.
+/*
+ * Whether a report's header has been seen and its stack has not, so that more headers may follow.
  */
 bool in_header(const struct reader *reader);
 void push_frame(struct reader *reader, struct log_stack *stack, const struct log_frame *frame);

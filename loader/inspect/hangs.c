@@ -48,8 +48,10 @@ static void add_teardowns(struct entries *found, __u32 pid)
 			if (!tears_down(site) || !frame_is_in(frame, site_function(site)) ||
 			    frames_find_any(stack, kind->lingers_in))
 				continue;
-			/* A counter has holders of its own, so it counts even inside another
-			 * teardown. */
+			/*
+			 * A counter has holders of its own, so it counts even inside another
+			 * teardown.
+			 */
 			if (kind->waits_for == WAITS_FOR_REFERENCES)
 				entries_add(found, pid, site);
 			else if (outermost == NR_PROBES || !kind->destroys_children)

@@ -5,8 +5,10 @@
 
 #include "kinds/kind.h"
 
-/* For each sleeping task that is in a teardown, the site of the one to report, under the task's
- * pid. */
+/*
+ * For each sleeping task that is in a teardown, the site of the one to report, under the task's
+ * pid.
+ */
 struct entries sleeping_teardowns(void);
 /* Whether the task is still in that site's function. One that keeps running is taken to be. */
 bool task_is_at(__u32 pid, unsigned int site);

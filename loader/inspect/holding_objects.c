@@ -33,8 +33,8 @@ struct likeness {
 struct grouping {
 	const struct inquiry *inquiry;
 	void *likenesses; /* a tree of them */
-	int listed_depth; /* of the current object's outermost ancestor that is a holder, or INT_MAX
-			   */
+	/* The depth of the current object's outermost ancestor that is a holder, or INT_MAX. */
+	int listed_depth;
 	bool origin_unknown;
 };
 

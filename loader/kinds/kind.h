@@ -23,7 +23,8 @@ struct sighting {
 	struct object object;
 	struct record record; /* zero if no tracer knows the object */
 	__u64 device; /* the ib_device that it is on, or 0 */
-	/* The RDMA core, the driver or smc keeps it for that device, and drops it when it sees fit.
+	/*
+	 * The RDMA core, the driver or smc keeps it for that device, and drops it when it sees fit.
 	 */
 	bool serves_device;
 	/* Its parent made it for itself and will free it, so the parent stands for it. */
@@ -56,8 +57,10 @@ struct kind_descriptor {
 	 * wanted.
 	 */
 	void (*find)(struct kmem *kmem, __u64 device, struct entries *found);
-	/* Those with this name, each under the pid that is removing it. "anywhere" widens the
-	 * search. */
+	/*
+	 * Those with this name, each under the pid that is removing it. "anywhere" widens the
+	 * search.
+	 */
 	void (*find_named)(struct kmem *kmem, const char *name, bool anywhere,
 			   struct entries *found);
 	bool on_device; /* it can be on an RDMA device */
@@ -65,8 +68,10 @@ struct kind_descriptor {
 
 	/* Its parent's key, or 0. Its children are those whose parent() gives it. */
 	__u64 (*parent)(struct kmem *kmem, __u64 address);
-	/* Its teardown destroys its children. They then leak with it, and theirs is the hang to
-	 * report. */
+	/*
+	 * Its teardown destroys its children. They then leak with it, and theirs is the hang to
+	 * report.
+	 */
 	bool destroys_children;
 	bool made_by_core; /* ib_core makes it for others, so its owner is further up the stack */
 
@@ -75,8 +80,8 @@ struct kind_descriptor {
 	const char *remover_lock; /* the owner of a mutex that its teardown holds */
 	const char *handler_lock; /* the owner of a mutex that its teardown takes */
 	const char *removal_waits_in; /* where the removal of its device waits for it */
-	const char
-		*lingers_in; /* where its teardown may wait for a peer, for as long as it likes */
+	/* Where its teardown may wait for a peer, for as long as it likes. */
+	const char *lingers_in;
 	/* For a teardown whose probe has no object: adds those that this task is waiting for. */
 	void (*find_awaited)(struct kmem *kmem, __u64 task, struct entries *found);
 	/* For WAITS_FOR_REFERENCES: how many it has. */

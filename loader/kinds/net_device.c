@@ -89,8 +89,10 @@ static struct entries todo_list(struct kmem *kmem, __u64 task)
 	return (struct entries){};
 }
 
-/* If no netdev of the batch has references, the task waits for a lock, and the first stands for
- * all. */
+/*
+ * If no netdev of the batch has references, the task waits for a lock, and the first stands for
+ * all.
+ */
 static void find_awaited(struct kmem *kmem, __u64 task, struct entries *found)
 {
 	struct entries netdevs = todo_list(kmem, task);

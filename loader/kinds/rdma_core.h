@@ -13,8 +13,10 @@ __u64 client_data(struct kmem *kmem, __u64 device, const char *name);
 /* The ib_port_data of each of the device's ports. A switch has only port 0, which is left out. */
 struct entries device_ports(struct kmem *kmem, __u64 device);
 
-/* The census of a kind that the kernel's resource tracking lists. "member" is the path of its
- * entry. */
+/*
+ * The census of a kind that the kernel's resource tracking lists. "member" is the path of its
+ * entry.
+ */
 void find_tracked(struct kmem *kmem, __u64 device, int type, const char *member,
 		  struct entries *found);
 /* Whether such an entry is in use. */

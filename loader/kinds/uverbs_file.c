@@ -15,7 +15,8 @@ static void see(struct kmem *kmem, struct sighting *seen)
 {
 	__u64 file = seen->address;
 
-	/* A driver that can take its files' contexts away clears the first pointer before it does.
+	/*
+	 * A driver that can take its files' contexts away clears the first pointer before it does.
 	 */
 	seen->device = need_field(kmem, file, "ib_uverbs:ib_uverbs_file.device.ib_dev") ?:
 			       need_field(kmem, file, "ib_uverbs:ib_uverbs_file.ucontext.device");

@@ -130,7 +130,8 @@ bool kmem_map_value(struct kmem *kmem, const struct map_entry *entry, void *valu
 void kmem_gap(struct kmem *kmem, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Returns the gaps since the last call. */
 struct texts kmem_take_gaps(struct kmem *kmem, struct pool *pool);
-/* For an object that turns out to have been freed while it was read: forgets the gaps since a mark.
+/*
+ * For an object that turns out to have been freed while it was read: forgets the gaps since a mark.
  */
 unsigned int kmem_mark(const struct kmem *kmem);
 void kmem_forgive(struct kmem *kmem, unsigned int mark);

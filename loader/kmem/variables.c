@@ -12,7 +12,8 @@
 #define AS_LANDMARK(module, attachment, use, companion, function, variable) \
 	{ #module, function, variable },
 
-/* sysfs lists a module that is built in only if it has parameters, so these show that it is there.
+/*
+ * sysfs lists a module that is built in only if it has parameters, so these show that it is there.
  */
 static const struct landmark {
 	const char *module, *function, *variable;

@@ -123,8 +123,10 @@ static char *process_with(const char *file)
 	return text;
 }
 
-/* Returns a new string: a module that needs this one and is not unloaded with it. Counts the
- * others. */
+/*
+ * Returns a new string: a module that needs this one and is not unloaded with it. Counts the
+ * others.
+ */
 static char *find_dependant(const char *module, long *own)
 {
 	char *path = xasprintf("/sys/module/%s/holders", module), *found = NULL;

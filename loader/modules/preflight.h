@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What must hold before modules are swapped. Each says what does not, and returns an exit status.
+/*
+ * What must hold before modules are swapped. Each says what does not, and returns an exit status.
  */
 #ifndef RDMALIFE_MODULES_PREFLIGHT_H
 #define RDMALIFE_MODULES_PREFLIGHT_H

@@ -169,8 +169,10 @@ static int check_root(void)
 
 static int go_patched(struct swap *swap)
 {
-	/* An older hook module must go too. Else it is loaded first, as proof that the kernel takes
-	 * ours. */
+	/*
+	 * An older hook module must go too. Else it is loaded first, as proof that the kernel takes
+	 * ours.
+	 */
 	bool done = module_loaded(HOOK_MODULE) ?
 			    remove_from(swap, 0) :
 			    insert(swap, &swap->patched, 1) && remove_from(swap, 1);

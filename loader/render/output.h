@@ -7,8 +7,10 @@
 
 struct output;
 
-/* Says why and returns NULL if "path" cannot be written. The file is untouched until the first
- * item. */
+/*
+ * Says why and returns NULL if "path" cannot be written. The file is untouched until the first
+ * item.
+ */
 struct output *output_new(bool json, const char *path, bool append);
 /* If the run has failed since its first item, the file ends with an error. */
 void output_free(struct output *output);

@@ -27,7 +27,8 @@ struct ledger {
 	int64_t by_rule[NR_RULES];
 };
 
-/* Adds to the finding, in its own pool. Returns the id under which it was sent, or 0 if it was not.
+/*
+ * Adds to the finding, in its own pool. Returns the id under which it was sent, or 0 if it was not.
  */
 int64_t ledger_add(struct ledger *ledger, struct pool *pool, struct finding *finding,
 		   __u64 identity);

@@ -17,8 +17,10 @@ struct stuck {
 	const struct engine *engine;
 	int64_t after;
 	struct overdue_list overdue;
-	/* For each slot, the start of the last teardown that has been dealt with, and of the last
-	 * that lingered. */
+	/*
+	 * For each slot, the start of the last teardown that has been dealt with, and of the last
+	 * that lingered.
+	 */
 	__u64 settled[MAX_TEARDOWNS], lingered[MAX_TEARDOWNS];
 	/* Those that began before the trace, and are not yet overdue. */
 	struct teardown *older;
@@ -112,8 +114,10 @@ static void examine(struct stuck *stuck, struct history **history, __u32 slot, _
 	enum nesting nesting;
 
 	if (teardown.began != began || !teardown_goes_on(stuck->engine, slot, &teardown)) {
-		/* If it is still in the table, its exit was lost. Else it is left to
-		 * stuck_take_slow(). */
+		/*
+		 * If it is still in the table, its exit was lost. Else it is left to
+		 * stuck_take_slow().
+		 */
 		if (began_in(stuck, slot) == began)
 			stuck->settled[slot] = began;
 		return;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Both ends of connections that a wildcard listener accepts and migrates, or that a listener
- * rejects. */
+/*
+ * Both ends of connections that a wildcard listener accepts and migrates, or that a listener
+ * rejects.
+ */
 #include <stdbool.h>
 #include <string.h>
 #include <rdma/rdma_cma.h>

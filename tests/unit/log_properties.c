@@ -33,7 +33,8 @@ static char *explain(char *log, size_t size)
 	for_each(answer, answers) {
 		item_write(out, (struct item){ ITEM_EXPLANATION, .explanation = answer });
 		text_render_explanation(out, answer);
-		/* Damage can hide a report, but never makes a verdict on one that is out of scope.
+		/*
+		 * Damage can hide a report, but never makes a verdict on one that is out of scope.
 		 */
 		assert_non_null(answer->kind);
 		assert_true(answer->in_scope ||
@@ -44,7 +45,8 @@ static char *explain(char *log, size_t size)
 	return text;
 }
 
-/* Lines are joined and broken anywhere between words, under any prefix, amid other programs' lines.
+/*
+ * Lines are joined and broken anywhere between words, under any prefix, amid other programs' lines.
  */
 static void paste(FILE *out, char *log)
 {

@@ -14,7 +14,8 @@ static void *make(void)
 	return IS_ERR(opened) ? opened : opened->private_data;
 }
 
-/* fput() would release it only on the way back to user space, too late for a call straight after.
+/*
+ * fput() would release it only on the way back to user space, too late for a call straight after.
  */
 static void destroy(void *file)
 {
