@@ -9,7 +9,7 @@
 static __noinline __attribute__((unused)) int
 send_waiting(const struct hit *hit, const struct record *record, __u32 inside)
 {
-	struct finding_message *finding = finding_of_users(hit, record, inside);
+	struct finding_message *finding = finding_of_users(hit, record, inside, own_stack(hit));
 
 	if (finding) {
 		finding->access.type = MESSAGE_WAITING;

@@ -93,7 +93,8 @@ struct task_struct {
                                                                            \
 		(__s64) BPF_CORE_READ_BITFIELD_PROBED(number_from, field); \
 	})
-#define OFFSET(type, field) __builtin_preserve_field_info(((struct type *)0)->field, 0)
+#define FIELD_INFO(type, field, what) __builtin_preserve_field_info(((struct type *)0)->field, what)
+#define OFFSET(type, field) FIELD_INFO(type, field, BPF_FIELD_BYTE_OFFSET)
 
 /* Since 6.2. A load through its result gives 0 on a fault, at a tenth of a helper's cost. */
 extern void *bpf_rdonly_cast(const void *address, __u32 type_id) __ksym __weak;
@@ -116,6 +117,12 @@ static __always_inline __u64 read_word(__u64 address)
 	bpf_probe_read_kernel(&word, sizeof(word), (void *)address);
 	return word;
 }
+
+/* As READ_NUMBER(), for an unsigned field on a hot path. It reads a whole word. */
+#define LOAD_NUMBER(address, type, field)                            \
+	(read_word((address) + OFFSET(type, field))                  \
+		 << FIELD_INFO(type, field, BPF_FIELD_LSHIFT_U64) >> \
+	 FIELD_INFO(type, field, BPF_FIELD_RSHIFT_U64))
 
 /* The swap does nothing on x86, but the verifier takes its result for a plain number. */
 static __always_inline __u64 as_number(const void *pointer)

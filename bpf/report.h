@@ -153,18 +153,30 @@ static __always_inline const struct use *first_inside(const struct record *recor
 	return &record->users[inside & 1 ? 0 : inside & 2 ? 1 : 2];
 }
 
+static __always_inline __u64 own_stack(const struct hit *hit)
+{
+	return current_stack(hit->ctx, hit->site);
+}
+
+/* Global, so that the verifier walks it once for each program. */
+__noinline __u64 stack_of_use(const struct use *use)
+{
+	return use ? short_stack(shared.site_address[bounded(use->site, MAX_SITES)],
+				 caller_of(use)) :
+		     0;
+}
+
 /* The finding's stack is that of the first task inside, if there is one. */
 static __always_inline struct finding_message *
-finding_of_users(const struct hit *hit, const struct record *record, __u32 inside)
+finding_of_users(const struct hit *hit, const struct record *record, __u32 inside, __u64 stack)
 {
-	const struct use *first = first_inside(record, inside);
-	__u64 site = bounded(first->site, MAX_SITES), stack;
 	struct finding_message *finding;
 
-	if (!inside)
-		stack = current_stack(hit->ctx, hit->site);
-	else
-		stack = short_stack(shared.site_address[site], caller_of(first));
+	if (inside) {
+		struct use first = *first_inside(record, inside);
+
+		stack = stack_of_use(&first);
+	}
 	finding = finding_new(hit, record, RULE_FREE_WHILE_IN_USE, stack);
 	if (!finding)
 		return NULL;
@@ -178,10 +190,10 @@ finding_of_users(const struct hit *hit, const struct record *record, __u32 insid
 }
 
 static __always_inline void finding_of_users_send(const struct hit *hit,
-						  struct finding_message *finding, bool blame)
+						  struct finding_message *finding, __u64 culprit)
 {
-	if (blame)
-		finding->action = act(hit, current_stack(hit->ctx, hit->site));
+	if (culprit)
+		finding->action = act(hit, culprit);
 	finding_send(finding, finding->key + finding->action,
 		     finding->inside ? first_inside(&finding->record, finding->inside)->site :
 				       hit->site);

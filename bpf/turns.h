@@ -9,32 +9,38 @@
 
 #include "maps.h"
 
+/* One run of a program. */
+struct run {
+	void *ctx;
+	__u32 pid, program;
+};
+
 /*
  * Both programs get one context, which tells a task's call from that of an interrupt on top of it.
  * It is a kernel address, so the token is never 0, which a vacant place has.
  */
-static __always_inline __u64 turn_token(const struct hit *hit, __u32 program)
+static __always_inline __u64 turn_token(const struct run *run)
 {
-	return as_number(hit->ctx) ^ ((__u64)hit->pid << 32 | program);
+	return as_number(run->ctx) ^ ((__u64)run->pid << 32 | run->program);
 }
 
-static __always_inline __u64 *turn_place(__u32 pid, __u32 program)
+static __always_inline __u64 *turn_place(const struct run *run)
 {
-	return &shared.turns[bounded(pid * 257 + program, NR_TURNS)];
+	return &shared.turns[bounded(run->pid * 257 + run->program, NR_TURNS)];
 }
 
 /* Tells the spare that this call is dealt with: in its place if that is free, else in a map. */
-static __always_inline bool take_turn(const struct hit *hit, __u32 program)
+static __always_inline bool take_turn(const struct run *run)
 {
-	__u64 token = turn_token(hit, program);
-	__u64 old = __sync_val_compare_and_swap(turn_place(hit->pid, program), 0, token);
+	__u64 token = turn_token(run);
+	__u64 old = __sync_val_compare_and_swap(turn_place(run), 0, token);
 
 	return !old || old == token || !bpf_map_update_elem(&handled, &token, &token, BPF_ANY);
 }
 
-static __always_inline bool turn_was_taken(const struct hit *hit, __u32 program)
+static __always_inline bool turn_was_taken(const struct run *run)
 {
-	__u64 token = turn_token(hit, program), *place = turn_place(hit->pid, program);
+	__u64 token = turn_token(run), *place = turn_place(run);
 
 	if (*place != token)
 		return !bpf_map_delete_elem(&handled, &token);
@@ -42,45 +48,25 @@ static __always_inline bool turn_was_taken(const struct hit *hit, __u32 program)
 	return true;
 }
 
-/* What one run of a program has found out, for the rest of its rows. */
-struct turn {
-	__u64 ids;
-	bool asked, mine;
-};
-
-static __always_inline bool settle_turn(const struct hit *hit, enum copy copy)
+/* Out of line, so that it takes no register from a program that has no spare. */
+static __noinline __attribute__((unused)) int settle_turn(void *ctx, __u32 program)
 {
-	__u32 program = hit->site << 1 | hit->at_exit;
+	struct run run = { ctx, (__u32)bpf_get_current_pid_tgid(), program };
 
-	if (copy == COPY_ONLY)
-		return shared.phase == PHASE_TRACING;
 	if (shared.phase == PHASE_ATTACHING)
 		return false;
-	if (copy == COPY_FIRST && !take_turn(hit, program))
+	if (settings.copy == COPY_FIRST)
+		return take_turn(&run);
+	if (turn_was_taken(&run))
 		return false;
-	if (copy == COPY_SPARE) {
-		if (turn_was_taken(hit, program))
-			return false;
-		__sync_fetch_and_add(&shared.rescued, 1);
-	}
-	return shared.phase == PHASE_TRACING;
+	__sync_fetch_and_add(&shared.rescued, 1);
+	return true;
 }
 
 /* Whether this program should deal with this call. A spare must be told even of an idle one. */
-static __always_inline bool my_turn(struct hit *hit, struct turn *turn, bool idle)
+static __always_inline bool my_turn(void *ctx, __u32 program)
 {
-	enum copy copy = settings.copy;
-
-	if (idle && copy == COPY_ONLY)
-		return false;
-	if (!turn->asked)
-		turn->ids = bpf_get_current_pid_tgid();
-	hit->pid = (__u32)turn->ids;
-	hit->tgid = turn->ids >> 32;
-	if (!turn->asked)
-		turn->mine = settle_turn(hit, copy);
-	turn->asked = true;
-	return turn->mine;
+	return settings.copy == COPY_ONLY || settle_turn(ctx, program);
 }
 
 #endif

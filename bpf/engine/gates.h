@@ -26,8 +26,10 @@ static __always_inline enum rule judge_use(const struct hit *hit, const struct r
 /* The teardown goes on to wait for the task that has the handler's lock, so it is no obstacle. */
 static __always_inline __u32 in_the_way(const struct hit *hit, struct record *record, __u64 handler)
 {
-	__u32 inside = users_inside(hit, record, hit->pid);
+	__u32 inside;
 
+	drop_past_user(record, hit->address);
+	inside = users_inside(record, hit->address, hit->pid);
 	for (int i = 0; i < NR_USERS; i++)
 		if (record->users[i].task == handler)
 			inside &= ~(1 << i);

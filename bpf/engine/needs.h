@@ -29,6 +29,7 @@ NEEDED __u64 *graveyard_place(__u32 index);
 /* The current call. */
 NEEDED __u64 now(void);
 NEEDED bool probes_are_kprobes(void);
+NEEDED __u64 own_stack(const struct hit *hit);
 /* Fills in what still_inside() will need. */
 NEEDED void locate(const struct hit *hit, struct use *use);
 /* Whether that call has not returned yet, and was made on that object. */
@@ -44,11 +45,14 @@ NEEDED_OUT_OF_LINE int send_slow(const struct hit *hit, const struct teardown *t
 				 __u64 ended);
 NEEDED_OUT_OF_LINE int make_report(const struct hit *hit, const struct record *record,
 				   enum rule rule, __s64 references);
-/* A free-while-in-use finding is started with a copy of the record, and then sent or discarded. */
+/*
+ * A free-while-in-use finding is started with a copy of the record, and then sent or discarded.
+ * "culprit" is the current task's stack if that task is to blame, and else 0.
+ */
 NEEDED struct finding_message *finding_of_users(const struct hit *hit, const struct record *record,
-						__u32 inside);
+						__u32 inside, __u64 stack);
 NEEDED void finding_of_users_send(const struct hit *hit, struct finding_message *finding,
-				  bool blame);
+				  __u64 culprit);
 NEEDED void finding_discard(struct finding_message *finding);
 
 #define report(...) WITH_COPY(make_report, __VA_ARGS__)

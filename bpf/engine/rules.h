@@ -72,7 +72,7 @@ static __always_inline void on_check(const struct hit *hit)
 {
 	struct record *record;
 
-	if (known_alive(hit))
+	if (hit->role == ROLE_UNLOCK && known_alive(hit))
 		return;
 	record = meet(hit, RULE_USE_AFTER_FREE);
 	if (!record)
@@ -188,31 +188,52 @@ static __always_inline void on_destroy(const struct hit *hit)
 	send_event(hit, record, OP_DESTROY, record->free_stack);
 }
 
+/* What is known of a free that came too early. */
+struct early_free {
+	__u64 state; /* of the record, when its users were looked for */
+	__u64 stack; /* of the current task */
+	__u32 inside; /* a bit for each user that is proved to be inside */
+	bool reused; /* its memory already holds a live object again */
+};
+
 /*
  * Marks the record freed, and reports that. The memory is already back in the slab, so another CPU
  * may be starting a new generation in this record: the copy is taken first, and counts only if the
- * state had not changed by then.
+ * state had not changed by then. Global, so that the verifier walks it once for each program.
  */
-static __noinline __attribute__((unused)) int
-free_in_use(const struct hit *hit, struct record *record, __u64 state, __u32 inside)
+__noinline int report_early_free(const struct hit *hit, struct record *record,
+				 const struct early_free *early)
 {
-	struct finding_message *finding = finding_of_users(hit, record, inside);
-	bool freed = __sync_val_compare_and_swap(&record->state, state, STATE_FREED) == state;
+	struct finding_message *finding;
+	bool freed;
 
+	if (!hit || !record || !early)
+		return false;
+	finding = finding_of_users(hit, record, early->inside, early->stack);
+	freed = __sync_val_compare_and_swap(&record->state, early->state, STATE_FREED) ==
+		early->state;
 	if (!finding)
 		return freed;
 	if (!freed) {
 		finding_discard(finding);
 		return false;
 	}
-	finding->linked = !inside && record->neighbour;
-	finding->reused = looks_alive(hit);
+	finding->linked = !early->inside && record->neighbour;
+	finding->reused = early->reused;
 	/*
 	 * Blame only the destroyer. We also get here when another task's allocation reuses the
 	 * address.
 	 */
-	finding_of_users_send(hit, finding, state == dying_by(hit->pid));
+	finding_of_users_send(hit, finding, early->state == dying_by(hit->pid) ? early->stack : 0);
 	return true;
+}
+
+static __noinline __attribute__((unused)) int
+free_in_use(const struct hit *hit, struct record *record, __u64 state, __u32 inside)
+{
+	struct early_free early = { state, own_stack(hit), inside, looks_alive(hit) };
+
+	return report_early_free(hit, record, &early);
 }
 
 /* Whether the list that the object was on at the start of its destruction still leads to it. */
@@ -231,10 +252,11 @@ static __always_inline bool mark_freed(const struct hit *hit, struct record *rec
 	 * The users that share_users() copied are not seen to leave, so only the counter is proof.
 	 */
 	bool referenced = record->contested && still_referenced(hit);
-	__u32 inside = !has_users(record) || (record->contested && !referenced) ?
-			       0 :
-			       users_inside(hit, record, state >> 32);
+	__u32 inside = 0;
 
+	drop_past_user(record, hit->address);
+	if (has_users(record) && (referenced || !record->contested))
+		inside = users_inside(record, hit->address, state >> 32);
 	record->freed_at = time;
 	if (inside || still_linked(hit, record) || referenced) {
 		if (!WITH_COPY(free_in_use, hit, record, state, inside))

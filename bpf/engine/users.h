@@ -116,18 +116,16 @@ static __always_inline bool has_users(const struct record *record)
 }
 
 /* Returns a bit for each task but the destroyer that is proved to be inside. */
-static __always_inline __u32 users_inside(const struct hit *hit, struct record *record,
-					  __u32 destroyer)
+__noinline __u32 users_inside(const struct record *record, __u64 address, __u32 destroyer)
 {
-	/* A contested object has the users of another, which share_users() has proved. */
-	__u64 object = record->contested ? NO_OBJECT : hit->address;
 	__u32 inside = 0;
 
-	drop_past_user(record, hit->address);
-	for (int i = 0; i < NR_USERS; i++) {
+	for (int i = 0; record && i < NR_USERS; i++) {
 		const struct use *use = &record->users[i];
 
-		if (use->who && use->pid != destroyer && still_inside(use, object))
+		/* A contested object has the users of another, which share_users() has proved. */
+		if (use->who && use->pid != destroyer &&
+		    still_inside(use, record->contested ? NO_OBJECT : address))
 			inside |= 1 << i;
 	}
 	return inside;

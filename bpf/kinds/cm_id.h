@@ -71,7 +71,7 @@ static __always_inline __u32 in_id_table(struct hit *hit)
  */
 static __always_inline __u32 unfinished_bind(const struct hit *hit)
 {
-	if (READ_NUMBER(hit->address, rdma_id_private, reuseaddr) &&
+	if (LOAD_NUMBER(hit->address, rdma_id_private, reuseaddr) &&
 	    READ_NUMBER(hit->address, rdma_id_private, state) ==
 		    (__s64)bpf_core_enum_value(enum rdma_cm_state, RDMA_CM_ADDR_BOUND) &&
 	    !READ_POINTER(hit->address, rdma_id_private, bind_list))

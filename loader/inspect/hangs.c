@@ -71,7 +71,7 @@ struct entries sleeping_teardowns(void)
 	glob("/proc/[0-9]*/task/[0-9]*", GLOB_NOSORT, NULL, &tasks);
 	for (size_t i = 0; i < tasks.gl_pathc; i++) {
 		__u32 pid = strtoul(basename(tasks.gl_pathv[i]), NULL, 10);
-		char state = pid == (__u32)getpid() ? 0 : state_of(pid);
+		int state = pid == (__u32)getpid() ? 0 : state_of(pid);
 
 		if (state == 'D' || state == 'S')
 			add_teardowns(&found, pid);

@@ -38,7 +38,7 @@ static void find_references(const struct sources *sources, __u64 netdev, bool re
 	struct word slots = field_address(kmem, netdev, "vmlinux:net_device.nd_net.net.gen.ptr");
 	__u32 id = need(kmem, kmem_word(kmem, kmem_symbol(kmem, "smc", "smc_net_id")));
 	struct word own =
-		id ? kmem_word(kmem, word_plus(slots, (__s64)(id * sizeof(__u64)))) : word_of(0);
+		id ? kmem_word(kmem, word_plus(slots, id * (__s64)sizeof(__u64))) : word_of(0);
 	struct entries entries =
 		list_entries(kmem, field_address(kmem, own, "smc:smc_net.pnettable.pnetlist"),
 			     "smc:smc_pnetentry.list");

@@ -83,7 +83,7 @@ static struct word file_of(struct kmem *kmem, __u64 task, __u32 fd)
 	if (fd >= need_field(kmem, table, "vmlinux:fdtable.max_fds"))
 		return word_of(0);
 	return kmem_word(kmem, word_plus(field(kmem, table, "vmlinux:fdtable.fd"),
-					 (__s64)(fd * sizeof(__u64))));
+					 (__s64)fd * (__s64)sizeof(__u64)));
 }
 
 static int compare_files(const void *a, const void *b)

@@ -4,65 +4,55 @@
 #include "util/text.h"
 
 static const struct rule_descriptor rules[] = {
-	[RULE_USE_AFTER_FREE] = { ABOUT_ACCESS, "passed on an object that was already freed",
-				  "The caller in the call trace kept a pointer past the free. It needs a reference, or the freeing path must wait for it.",
-				  true },
-	[RULE_FREE_WHILE_IN_USE] = { ABOUT_VICTIM,
+	[RULE_USE_AFTER_FREE] = { ABOUT_ACCESS, true, "passed on an object that was already freed",
+				  "The caller in the call trace kept a pointer past the free. It needs a reference, or the freeing path must wait for it." },
+	[RULE_FREE_WHILE_IN_USE] = { ABOUT_VICTIM, true,
 				     "was still using an object when another task freed it",
-				     "The freeing path must wait for, or cancel, the work in the call trace.",
-				     true },
-	[RULE_DOUBLE_DESTROY] = { ABOUT_ACCESS,
-				  "began to destroy an id whose destruction had already begun",
-				  "Only one path may destroy an id, and a handler that returns non-zero is one.",
-				  true },
-	[RULE_USE_BEFORE_INIT] = { ABOUT_ACCESS,
+				     "The freeing path must wait for, or cancel, the work in the call trace." },
+	[RULE_DOUBLE_DESTROY] = { ABOUT_ACCESS, true,
+				  "began to destroy an object whose destruction had already begun",
+				  "Only one path may destroy it. For an id, a handler that returns non-zero is such a path." },
+	[RULE_USE_BEFORE_INIT] = { ABOUT_ACCESS, false,
 				   "made a call that needs a part of the object that is not set yet",
-				   "The call must be ordered after the one in the timeline that is still setting the object up. Unless the call was refused, look in the kernel's log for the oops that usually follows.",
-				   false },
-	[RULE_NULL_OBJECT] = { ABOUT_ACCESS,
+				   "The call must be ordered after the one in the timeline that is still setting the object up. Unless the call was refused, look in the kernel's log for the oops that usually follows." },
+	[RULE_NULL_OBJECT] = { ABOUT_ACCESS, false,
 			       "passed NULL or an error pointer where an object is required",
-			       "The caller in the call trace did not check the result of a lookup. Unless the call was refused, look in the kernel's log for the oops that usually follows.",
-			       false },
-	[RULE_DESTROY_IN_HANDLER] = { ABOUT_ACCESS,
+			       "The caller in the call trace did not check the result of a lookup. Unless the call was refused, look in the kernel's log for the oops that usually follows." },
+	[RULE_DESTROY_IN_HANDLER] = { ABOUT_ACCESS, false,
 				      "called rdma_destroy_id() under the id's own handler lock",
-				      "The task is now deadlocked, until a reboot. A handler must return non-zero to destroy its id, or leave that to a work item.",
-				      false },
-	[RULE_REF_UNDERFLOW] = { ABOUT_ACCESS, "put a netdev that had no reference left to put",
-				 "Somebody put once too often, perhaps earlier than this call trace. Compare the holds and puts in the summary.",
-				 false },
-	[RULE_STUCK_TEARDOWN] = { ABOUT_TEARDOWN, "began a teardown that has not ended",
-				  "The teardown ends when its holders let go, and the trace will then say so. Start with the first holder. 'rdmalife holders' gives a device's holders at any time.",
-				  false },
-	[RULE_LEAK] = { ABOUT_ALLOCATION, "made an object that outlived the command",
-			"Look for the path on which the code in the allocation stack does not destroy it. If it is meant to stay, put the key in a file for --suppress.",
-			false },
-	[RULE_KERNEL_REPORT] = { ABOUT_VICTIM, "made the kernel itself complain, in RDMA code",
-				 "Save the kernel's log, and run 'dmesg | rdmalife explain'. An earlier finding in this trace may be the cause. After an oops, reboot.",
-				 false },
-	[NR_RULES] = { ABOUT_ACCESS, "broke a rule that this release does not know",
-		       "Read this trace with the release of rdmalife that wrote it.", false },
+				      "The task is now deadlocked, until a reboot. A handler must return non-zero to destroy its id, or leave that to a work item." },
+	[RULE_REF_UNDERFLOW] = { ABOUT_ACCESS, false,
+				 "put a netdev that had no reference left to put",
+				 "Somebody put once too often, perhaps earlier than this call trace. Compare the holds and puts in the summary." },
+	[RULE_STUCK_TEARDOWN] = { ABOUT_TEARDOWN, false, "began a teardown that has not ended",
+				  "The teardown ends when its holders let go, and the trace will then say so. Start with the first holder. 'rdmalife holders' gives a device's holders at any time." },
+	[RULE_LEAK] = { ABOUT_ALLOCATION, false, "made an object that outlived the command",
+			"Look for the path on which the code in the allocation stack does not destroy it. If it is meant to stay, put the key in a file for --suppress." },
+	[RULE_KERNEL_REPORT] = { ABOUT_VICTIM, false,
+				 "made the kernel itself complain, in RDMA code",
+				 "Save the kernel's log, and run 'dmesg | rdmalife explain'. An earlier finding in this trace may be the cause. After an oops, reboot." },
+	[NR_RULES] = { ABOUT_ACCESS, false, "broke a rule that this release does not know",
+		       "Read this trace with the release of rdmalife that wrote it." },
 };
 
 static const struct rule_descriptor was_slow = {
-	ABOUT_TEARDOWN, "was in a teardown for longer than --stuck-after allows",
-	"It ended while the tracer was stopped or busy, so its holders are not known. Make it happen again under a tracer that can run.",
-	false
+	ABOUT_TEARDOWN, false, "was in a teardown for longer than --stuck-after allows",
+	"It ended while the tracer was stopped or busy, so its holders are not known. Make it happen again under a tracer that can run."
 };
 
 static const struct rule_descriptor still_linked = {
-	ABOUT_VICTIM, "freed an object that a list of the kernel's still leads to",
-	"The destruction must take the object off the list. For an id that is id_table, which 'rdmalife modules load' fixes.",
-	true
+	ABOUT_VICTIM, true, "freed an object that a list of the kernel's still leads to",
+	"The destruction must take the object off the list. For an id that is id_table, which 'rdmalife modules load' fixes."
 };
 
 static const struct rule_descriptor unnamed_user = {
-	ABOUT_VICTIM, "came to free an object that a command or a work item still had",
-	"The freeing path must wait for the object's references, and cancel its work.", true
+	ABOUT_VICTIM, true, "came to free an object that a command or a work item still had",
+	"The freeing path must wait for the object's references, and cancel its work."
 };
 
 static const struct rule_descriptor held_back = {
-	ABOUT_VICTIM, "was still using an object when another task came to free it",
-	"The freeing path must wait for, or cancel, the work in the call trace.", true
+	ABOUT_VICTIM, true, "was still using an object when another task came to free it",
+	"The freeing path must wait for, or cancel, the work in the call trace."
 };
 
 static const char *const losses[NR_LOSSES] = {

@@ -16,9 +16,9 @@ enum subject {
 
 struct rule_descriptor {
 	enum subject subject;
+	bool corrupts;
 	const char *what; /* follows "Task N" */
 	const char *next;
-	bool corrupts;
 };
 
 /* None returns NULL: a later release's trace may hold names that this one does not know. */

@@ -166,9 +166,9 @@ static char *obstacle_to(const char *module)
 		text = xasprintf(
 			"ib_core is in use; stop what has an RDMA netlink socket open, such as rdma-ndd");
 	} else {
-		user = process_with(strcmp(module, "rdma_rxe") && !is_carried(module) ?
-					    "/infiniband/rdma_cm" :
-					    "/infiniband/uverbs");
+		bool by_verbs = !strcmp(module, "rdma_rxe") || is_carried(module);
+
+		user = process_with(by_verbs ? "/infiniband/uverbs" : "/infiniband/rdma_cm");
 		text = user ? xasprintf("%s is in use by %s; stop that first", module, user) :
 			      xasprintf(
 				      "%s is in use; stop what has it open, and any tool with probes in it",

@@ -134,7 +134,10 @@ static struct finding describe(struct context *context, struct pool *pool,
 				 .time = time + describer.clock_offset + CLOCK_SLACK };
 	struct history *history = context_open(context);
 	struct event_message event = {
-		.kind = NR_KINDS, .step = { time + describer.clock_offset, report->pid, NR_SITES }
+		.kind = NR_KINDS,
+		.step = { .time = time + describer.clock_offset,
+			  .pid = report->pid,
+			  .site = NR_SITES },
 	};
 	struct finding finding;
 

@@ -4,6 +4,7 @@
 # says how for one kind: it is read once for each step, with $kind and $step set.
 . "$(dirname "$0")/lib.sh"
 
+# shellcheck disable=SC2034 # Those files read $step.
 for_each_kind() {
 	local step=$1 file kind
 
@@ -48,7 +49,7 @@ stuck() {
 	task=$!
 	PATIENCE=60 wait_for query "$(findings_of stuck-teardown) | length > 0"
 	must stranger go-on "$kind"
-	must wait $task
+	must wait "$task"
 	PATIENCE=60 wait_for query "any(.type == \"teardown\" and .object.kind == \"$kind\")"
 	expect "$kind: a teardown that hangs is reported, and so is its end" "($(findings_of stuck-teardown) | length == 1 and
 		(.[0] | .object.address != null and (.stacks.access | through(\"$function\")))) and

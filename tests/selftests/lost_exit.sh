@@ -27,7 +27,7 @@ if [[ ${1-} == command ]]; then
 	# The caller leaves the first QP unseen, and waits in the same place for the second.
 	before=$(sleeps $caller)
 	kill $caller
-	must wait_for eval "((\$(sleeps $caller) > before)) && blocked_in $caller wait_for_signal"
+	must wait_for eval "((\$(sleeps $caller) > $before)) && blocked_in $caller wait_for_signal"
 	must stranger free-qp 0
 	kill $caller
 	wait $caller

@@ -14,11 +14,11 @@ unseen() {
 
 add_device() {
 	modprobe -qa crc32c_generic crc32_generic
-	modprobe rdma_rxe && add_link rxe0 dummy0 $ADDRESS
+	modprobe rdma_rxe && add_link rxe0 dummy0 "$ADDRESS"
 }
 
 make_ids() {
-	modprobe rdma_ucm && cm_churn $ADDRESS 3
+	modprobe rdma_ucm && cm_churn "$ADDRESS" 3
 }
 
 come_and_go() {

@@ -118,8 +118,8 @@ int still_inside(const struct use *use, __u64 object)
 		world.stacks[use->pid - 1].calls[level].address == object);
 }
 
-static inline struct finding_message *finding_of_users(const struct hit *hit,
-						       const struct record *record, __u32 inside)
+static inline struct finding_message *
+finding_of_users(const struct hit *hit, const struct record *record, __u32 inside, __u64 stack)
 {
 	world.draft = (struct finding_message){ .access.kind = hit->kind,
 						.rule = RULE_FREE_WHILE_IN_USE,
@@ -131,7 +131,7 @@ static inline struct finding_message *finding_of_users(const struct hit *hit,
 
 /* This is the loader's part: it withholds what a skipped probe could explain. */
 static inline void finding_of_users_send(const struct hit *hit, struct finding_message *finding,
-					 bool blame)
+					 __u64 culprit)
 {
 	if (world.missed_at && doubtful_since(finding) <= world.missed_at)
 		world.doubted++;
@@ -142,8 +142,8 @@ static inline void finding_of_users_send(const struct hit *hit, struct finding_m
 static int make_report(const struct hit *hit, const struct record *record, enum rule rule,
 		       __s64 references)
 {
-	finding_of_users(hit, record, 0)->rule = rule;
-	finding_of_users_send(hit, &world.draft, true);
+	finding_of_users(hit, record, 0, 0)->rule = rule;
+	finding_of_users_send(hit, &world.draft, 0);
 	return 0;
 }
 
@@ -158,6 +158,7 @@ static inline bool still_referenced(const struct hit *hit) { return false; }
 static inline bool read_name(const struct hit *hit, struct record *record) { return false; }
 static inline __u64 next_on_list(__u64 node) { return 0; }
 static inline __u64 previous_on_list(__u64 node) { return 0; }
+static inline __u64 own_stack(const struct hit *hit) { return 0; }
 static inline bool probes_are_kprobes(void) { return false; }
 static inline void note_creator(const struct hit *hit, struct record *record) {}
 static inline void note_adopter(const struct hit *hit, struct record *record) {}

@@ -39,7 +39,11 @@ static __always_inline bool marks_match_directly(const struct path *path, __u32 
 {
 #pragma unroll
 	for (__u32 i = 0; i < MAX_MARKS; i++) {
-		if (path->marks[i].value != load_word(slot + path->marks[i].offset))
+		__u64 word = load_word(slot + path->marks[i].offset);
+
+		/* Or the mark's value is loaded first, and takes a register from the count. */
+		barrier();
+		if (path->marks[i].value != word)
 			return false;
 		if (count == i + 1)
 			break;
