@@ -39,7 +39,8 @@ install-dkms:
 # In the layout that the kernel's run_kselftest.sh expects.
 install-selftests: workloads
 	install -D -t "$(SELFTESTS)/rdmalife" $(WORKLOADS)
-	cp -r tests/selftests/*.sh tests/selftests/config tests/selftests/settings tests/selftests/module "$(SELFTESTS)/rdmalife"
+	cp -r tests/selftests/*.sh tests/selftests/config tests/selftests/settings tests/selftests/kinds \
+		tests/selftests/module "$(SELFTESTS)/rdmalife"
 	rm "$(SELFTESTS)/rdmalife/module/.clang-tidy"
 	find tests/selftests -name '*.sh' -perm -u+x -printf 'rdmalife:%f\n' | sort >"$(SELFTESTS)/kselftest-list.txt"
 
