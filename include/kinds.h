@@ -23,6 +23,7 @@
 	X(IB_CM_ID,	  ib_cm_id)		\
 	X(IW_CM_ID,	  iw_cm_id)		\
 	X(SMC_SOCK,	  smc_sock)		\
+	X(SRQ,		  srq)			\
 	/* end of the list */
 
 #define AS_KIND(id, name) KIND_##id,

@@ -12,6 +12,7 @@
 	X(ib_cm_id) \
 	X(iw_cm_id) \
 	X(smc_sock) \
+	X(srq) \
 	/* end of the list */
 #define AS_DECLARATION(name) extern struct subject name##_subject;
 #define AS_ADDRESS(name) &name##_subject,
