@@ -16,6 +16,15 @@ struct bpf_object *engine_open(const struct engine *engine, elf_bytes_fn elf, en
 	return engine_open_for(engine, elf, copy, NULL);
 }
 
+/* libbpf has copied what it needs. If the pages are wanted again, they come back from our file. */
+static void drop_pages(const char *bytes, size_t size)
+{
+	size_t page = getpagesize(), before = -(uintptr_t)bytes % page;
+
+	if (size > before)
+		madvise((char *)bytes + before, (size - before) / page * page, MADV_DONTNEED);
+}
+
 struct bpf_object *engine_open_for(const struct engine *engine, elf_bytes_fn elf, enum copy copy,
 				   const char *types)
 {
@@ -31,6 +40,7 @@ struct bpf_object *engine_open_for(const struct engine *engine, elf_bytes_fn elf
 	object = bpf_object__open_mem(bytes, size, &options);
 	if (!object)
 		return NULL;
+	drop_pages(bytes, size);
 
 	settings.copy = copy;
 	bpf_object__for_each_map(map, object) {
@@ -101,6 +111,8 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 	if (!engine->object)
 		return -errno;
 	size_map(engine->object, "records", objects + engine->settings.tombstones);
+	if (!options->enforce)
+		size_map(engine->object, "contained", 1);
 	/* libbpf rounds this up to a power of two. */
 	size_map(engine->object, "messages", (options->ring_kib ?: DEFAULT_RING_KIB) * 1024);
 	err = create_shared(engine->object) ?: bpf_object__load(engine->object);

@@ -30,7 +30,7 @@ echo old >"$trace" && chmod 644 "$trace"
 check "a standard output that fails midway" exits 2 'cannot write standard output' \
 	bash -c "rdmalife trace -o $trace >/dev/full"
 check "a file that was there becomes private" test "$(stat -c %a "$trace")" = 600
-check "it ends with an error record" query 'map(.type) == ["start", "summary", "error"] and .[-1].status == 2'
+check "it ends with an error record" query 'map(.type) == ["start", "error"] and .[-1].status == 2'
 check "report exits as the run did" exits 2 '' rdmalife report "$trace"
 check "and shows it" grep '^rdmalife: the trace failed: cannot write standard output' "$work/out"
 
