@@ -14,10 +14,12 @@ racer=$!
 
 wait_for_finding kernel-report
 trace_stop
-expect "use-before-init on the cm_id, in rdma_listen" 'findings | length == 2 and (.[0] |
+expect "use-before-init on the cm_id, in rdma_listen" 'findings | (.[0] |
 	.rule == "use-before-init" and .object.kind == "cm_id" and .at.function == "rdma_listen" and
 	(.stacks.access | through("ucma_listen")) and
 	(.history | through("rdma_bind_addr") and (map(.pid) | unique | length == 2)))'
-expect "the kernel did fault, in that task" 'findings | .[1].rule == "kernel-report" and .[1].task.pid == .[0].task.pid'
+# The task dies with its locks held, of which the kernel may complain as well.
+expect "the kernel did fault, in that task" 'findings | .[1].task.pid == .[0].task.pid and
+	(.[1:] | all(.rule == "kernel-report"))'
 let_it_happen "case d"
 finish
