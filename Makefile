@@ -35,7 +35,7 @@ say := @printf '  %-6s %s\n'
 MAKEFLAGS += --no-print-directory
 endif
 
-.PHONY: all kmod demo test test-kasan test-builtin test-mutants bench soak storm clean
+.PHONY: all kmod demo test test-all test-kasan test-builtin test-mutants bench soak storm clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -98,6 +98,11 @@ test:
 	$(Q)scripts/deps test
 	$(Q)$(MAKE) -j$(JOBS) all test-programs lint
 	$(Q)tests/run
+
+test-all:
+	$(Q)scripts/deps test
+	$(Q)$(MAKE) -j$(JOBS) all test-programs
+	$(Q)tests/run -k 6.1 -k 6.12
 
 test-kasan:
 	$(Q)scripts/deps kasan

@@ -8,7 +8,7 @@ modules=$("$top/tests/faults/build" "$1" a) && other=$("$top/tests/faults/build"
 CALL='^ ?smc_ib_port_event_work.*net/smc/smc_ib.c:'
 line=$(grep -n 'smc_ib_remember_port_attr(smcibdev, port_idx' "$modules/source/net/smc/smc_ib.c" | cut -d: -f1)
 
-"$top/scripts/guest" -k "$1" -m "$modules" -s "$work" -t 600 -a mitigations=off -- env RDMALIFE_DEBUG_DIR= \
+"$top/scripts/guest" -k "$1" -m "$modules" -s "$work" -t 600 -a 'mitigations=off norandmaps' -- env RDMALIFE_DEBUG_DIR= \
 	sh -c "modprobe smc && rdmalife trace --events -o $trace -- $top/scripts/demo-guest case_a" >"$work/text"
 check "the live report has no lines" not grep -E "$CALL" "$work/text"
 check "report has the right one" eval "rdmalife report --debug-dir $modules $trace | grep -E '$CALL$line '"

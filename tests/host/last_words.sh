@@ -7,7 +7,7 @@ top=$here/../..
 modules=$("$top/tests/faults/build" "$1" d) || exit
 # shellcheck disable=SC2016
 "$top/scripts/guest" -k "$1" -m "$modules" -l "$work/console" -t 600 \
-	-a 'mitigations=off oops=panic ftrace_dump_on_oops' -- \
+	-a 'mitigations=off norandmaps oops=panic ftrace_dump_on_oops' -- \
 	rdmalife trace -- sh -c 'kill -STOP $PPID && exec "$0" listen-while-binding' "$built/selftests/cm_race" \
 	>"$work/text" 2>/dev/null
 check "the guest died" test $? = 125
