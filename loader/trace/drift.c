@@ -52,8 +52,10 @@ void drift_check(struct drift *drift, struct context *context, struct probe_sets
 		return;
 	signs = probe_sets_lost_calls(sets) + shared->lost[LOSS_OUTAGES] +
 		shared->lost[LOSS_MODULES] + shared->lost_exits + sum_abandoned(&context->engine);
-	if (signs != drift->signs)
+	/* A call counts as lost when it begins, and may free its object after the mending. */
+	if (signs != drift->signs || drift->recent || (last && signs))
 		mend(context, start);
+	drift->recent = signs != drift->signs;
 	drift->signs = signs;
 	drift->not_before = start + (now_ns() - start) * TIME_SHARE;
 }

@@ -8,6 +8,7 @@
 
 struct drift {
 	__u64 signs; /* the sum of all signs of trouble, as of the last mending */
+	bool recent; /* that mending was for a new sign */
 	int64_t not_before;
 };
 
