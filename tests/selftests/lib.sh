@@ -149,7 +149,8 @@ trace_start() {
 	rdmalife trace -o "$trace" "$@" >"$work/text" 2>"$work/errors" &
 	tracer=$!
 	at_exit kill "$tracer"
-	must wait_for started_or_dead
+	# A test's shorter patience is for findings. Attaching takes as long as ever.
+	PATIENCE=$((${PATIENCE:-0} > 400 ? PATIENCE : 400)) must wait_for started_or_dead
 	has_ended "$tracer" || return 0
 	wait "$tracer" || status=$?
 	((status != 4 || count > 0)) || skip_all "$(<"$work/errors")"
