@@ -62,6 +62,8 @@ make_network() {
 			echo "rule add priority 100 iif $end lookup local"
 		done
 		echo "rule add priority 200 to 10.0.$1.0/24 lookup 100"
+		# Else an end that has lost its route would connect from the other's address, over loopback.
+		echo "rule add priority 250 to 10.0.$1.0/24 unreachable"
 	} | ip -batch - || return
 	for end in "$client" "$target"; do
 		add_address "$end" && add_device "$end" && wait_for has_gid "$end" || return

@@ -11,5 +11,8 @@ scenario() {
 	wait_for eval 'rdma resource show cm_id | grep "state CONNECT .*:7118"' && ip link set dummy0 down && sleep 7 &&
 		kill -KILL $client && ip link set dummy0 up || return "$BROKE"
 	! rdma resource show qp | grep 'type GSI state ERR' || return "$SHOWS"
-	wait_for grep -s 0000:ffff: /sys/class/infiniband/rxe0/ports/1/gids/{0,1,2} -q && work_rping || return "$BROKE"
+	wait_for grep -s 0000:ffff: /sys/class/infiniband/rxe0/ports/1/gids/{0,1,2} -q || return "$BROKE"
+	# On 6.1 the QP is said to be ready again, but receives nothing.
+	serve 7101 rping -s -a "$ADDRESS" -p 7101 -C 1 || return "$BROKE"
+	client timeout 30 rping -c -a "$ADDRESS" -p 7101 -C 1 || return "$SHOWS"
 }
