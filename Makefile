@@ -30,6 +30,7 @@ endif
 
 WARNINGS := -Wall -Wextra -Werror -Wno-unused-parameter
 LIBRARIES := libbpf json-c libmnl libkmod libdw zlib
+OLDEST_LIBBPF := 1.1
 LOADER_FLAGS = -std=gnu11 -ffunction-sections $(WARNINGS) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
 	-Iinclude -I$(OUT)/include -Iloader -isystem $(OUT)/bpf $(shell $(PKG_CONFIG) --cflags $(LIBRARIES))
 LOADER_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
@@ -43,7 +44,7 @@ BPF_SOURCES := $(filter-out bpf/probes.bpf.c,$(wildcard bpf/*.bpf.c))
 BPF_HEADERS := $(shell find bpf include -name '*.h')
 LISTS := $(OUT)/include/all_probes.h $(OUT)/include/all_facts.h
 CATALOGUE := kmod/describe kmod/catalogue.sh kmod/modules kmod/series $(wildcard kmod/fixes/*/*)
-GENERATED := $(OUT)/include/all_fixes.h $(BPF_SOURCES:%.bpf.c=$(OUT)/%.skel.h) $(OUT)/bpf/probes.skel.h $(LISTS)
+GENERATED := $(OUT)/tools-found $(OUT)/include/all_fixes.h $(OUT)/include/all_allocators.h $(BPF_SOURCES:%.bpf.c=$(OUT)/%.skel.h) $(OUT)/bpf/probes.skel.h $(LISTS)
 
 # bpf/probes.bpf.c is compiled once for each of these.
 PROBED_MODULES := $(shell sed -n 's/^\tX.\(\w*\),.*/\1/p' include/probed_modules.h)
@@ -58,7 +59,7 @@ say := @printf '  %-6s %s\n'
 MAKEFLAGS += --no-print-directory
 endif
 
-.PHONY: all kmod mail demo test test-all test-kasan test-builtin test-mutants test-panic test-fixes test-mail compare corpus hunt bench soak storm clean
+.PHONY: all kmod mail demo test test-all test-kasan test-builtin test-distributions test-mutants test-panic test-fixes test-mail compare corpus hunt bench soak storm clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -77,6 +78,8 @@ $(OUT)/tools-found:
 	$(Q)$(PKG_CONFIG) --exists $(LIBRARIES) && command -v $(CLANG) >/dev/null && \
 		command -v $(BPFTOOL) >/dev/null || { echo "clang, bpftool and the headers of" \
 		"$(LIBRARIES) are needed; on Debian, run scripts/deps build" >&2; exit 1; }
+	$(Q)$(PKG_CONFIG) --atleast-version=$(OLDEST_LIBBPF) libbpf || { echo "libbpf $$($(PKG_CONFIG) --modversion libbpf)" \
+		"is too old, as $(OLDEST_LIBBPF) is needed; run 'make static' on a newer machine, and copy the program here" >&2; exit 1; }
 	$(Q)mkdir -p $(OUT)/bpf && touch $@
 
 # The preprocessor cannot include a file for each line of a list, so these two headers do.
@@ -90,6 +93,10 @@ $(OUT)/include/all_facts.h: $(OUT)/include/all_probes.h
 $(OUT)/include/all_fixes.h: $(CATALOGUE)
 	$(Q)mkdir -p $(@D)
 	$(Q)kmod/describe c >$@
+
+$(OUT)/include/all_allocators.h: kmod/check/wrapped
+	$(Q)mkdir -p $(@D)
+	$(Q)awk '/^[a-z_]/ { print "\"" $$1 "\"," }' $< >$@
 
 $(OUT)/all-fixes.md: $(CATALOGUE)
 	$(Q)mkdir -p $(@D)
@@ -115,6 +122,10 @@ $(OUT)/bpf/%.skel.h: $(OUT)/bpf/%.bpf.o
 	$(Q)$(BPFTOOL) gen skeleton $< >$@
 
 # KSRC, KDIR, SERIES, SIGN_KEY and SIGN_CERT reach kmod/build through the environment.
+# Only Debian's headers and source are fetched. Elsewhere the running kernel's must be installed.
+ifeq ($(KREL)$(KDIR)$(shell grep -sx ID=debian /etc/os-release),)
+kmod: export KDIR := /lib/modules/$(shell uname -r)/build
+endif
 KREL ?= $(or $(KDIR),$(shell uname -r))
 kmod:
 	$(Q)$(if $(KDIR),,scripts/deps kmod)
@@ -150,6 +161,12 @@ test-builtin:
 	$(Q)scripts/deps kasan
 	$(Q)$(MAKE) -j$(JOBS) all workloads
 	$(Q)tree=$$(tests/kernels/build 6.12 builtin) && tests/run -k "$$tree" -p tests/kernels/builtin-plan
+
+test-distributions:
+	$(Q)scripts/deps kasan
+	$(Q)$(MAKE) -j$(JOBS) all workloads
+	$(Q)trees=$$(for name in rhel10 sles16 ubuntu2404; do tree=$$(tests/kernels/build 6.12 $$name) && \
+		echo "-k $$tree" || exit; done) && tests/run $$trees -p tests/kernels/distribution-plan
 
 test-mutants:
 	$(Q)scripts/deps test

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The hooks of `trace --heap`. They run for every allocation of the machine, so each first rejects
- * what is not ours by two small tables. loader/attach/heap.c says where each is attached.
+ * what is not ours by two small tables. loader/attach/heap_hooks.c says where each is attached.
  */
-#include "fentry_probes.h"
-
-#if HAS_FENTRY
 #include "heap/items.h"
 #include "heap/spares.h"
+#include "heap/survey.h"
 
 /* ZERO_SIZE_PTR, which kmalloc(0) returns. */
 #define NO_MEMORY 16
@@ -139,8 +137,7 @@ static __always_inline bool free_in_function(void *ctx, __u64 address, enum allo
 
 	if (!allocation)
 		return false;
-	slot = trampoline_return_slot(ctx);
-	key = hash_word(address_seed(), find_caller(traced_function(ctx), &slot));
+	key = hash_word(address_seed(), traced_caller(ctx, false, &slot));
 	end_allocation(allocation, address, stack_above(ctx, NO_SITE, key, slot), to);
 	return true;
 }
@@ -150,19 +147,18 @@ static __always_inline void on_freed_by_rcu(__u64 *ctx)
 {
 	__u64 head = argument_of(ctx, 0), second = argument_of(ctx, 1);
 	__u64 address = second < PAGE_SIZE ? head - second : second;
-	__u64 slot = trampoline_return_slot(ctx);
+	__u64 slot;
 
 	if (!free_in_function(ctx, address, ALLOCATION_RELEASED))
-		count_old_free(find_caller(traced_function(ctx), &slot), address);
+		count_old_free(traced_caller(ctx, false, &slot), address);
 }
 
 /* Returns a stack of the traced function and its caller if that is followed, and else 0. */
 static __always_inline __u64 charge_caller(void *ctx)
 {
-	__u64 slot = trampoline_return_slot(ctx), function = traced_function(ctx);
-	__u64 caller = trampolines_may_jump() ? find_caller(function, &slot) : read_word(slot);
+	__u64 slot, caller = traced_caller(ctx, true, &slot);
 
-	return is_followed(caller) ? common_stack(function, caller) : 0;
+	return is_followed(caller) ? common_stack(traced_function(ctx), caller) : 0;
 }
 
 struct batch {
@@ -182,14 +178,15 @@ static long allocate_one(__u64 i, struct batch *batch)
 	return 0;
 }
 
-/* The bulk calls have no tracepoint. */
+/* The bulk calls have no tracepoint. All or none are made, as a count or a bool says. */
 static __always_inline void on_bulk_allocated(__u64 *ctx)
 {
 	struct batch batch = { argument_of(ctx, 0), argument_of(ctx, 3), charge_caller(ctx) };
+	__u32 count = argument_of(ctx, 2), result = result_of(ctx);
 
 	if (batch.stack)
 		heap.in_batches = true;
-	bpf_loop((__u32)result_of(ctx), allocate_one, &batch, 0);
+	bpf_loop(result == count || (__u8)result == true ? count : 0, allocate_one, &batch, 0);
 }
 
 /* Their callers are RCU and the network stack, whose stacks would say nothing. */
@@ -255,12 +252,19 @@ static __always_inline void on_hrtimer_runs(__u64 *ctx)
 	meet_hrtimer(ctx, ctx[0], false);
 }
 
+static __always_inline void on_work_runs(__u64 *ctx)
+{
+	meet_work(ctx, ctx[0], false);
+}
+
 static __always_inline void on_rcu_queued(__u64 *ctx)
 {
 	meet_item(ctx, argument_of(ctx, 0), argument_of(ctx, 1), DEFERRED_RCU, true);
 }
 
 PAIRED_HOOKS(PAIR)
+RESERVES("raw_tp", allocated)
+RESERVES("raw_tp", freed)
 
 /* The rest run with interrupts off, or all but never on top of themselves, and have no spare. */
 
@@ -271,6 +275,14 @@ int percpu_allocated(__u64 *ctx)
 
 	return stack ? add_allocation(ctx[7], ctx[3], stack, ALLOCATOR_PERCPU, 0) :
 		       forget_address(ctx[7]);
+}
+
+/* It has no tracepoint, yet kfree() may end what it makes, which must not pass for a second free.
+ */
+SEC("fexit")
+int allocated_without_lock(__u64 *ctx)
+{
+	return forget_address(result_of(ctx));
 }
 
 SEC("raw_tp")
@@ -288,7 +300,7 @@ SEC("kprobe")
 int vmalloc_begins(struct pt_regs *ctx)
 {
 	__u32 pid = (__u32)bpf_get_current_pid_tgid();
-	__u64 slot = kprobe_return_slot(ctx, false), call_site = read_word(slot);
+	__u64 slot = kprobe_return_slot(ctx, false), call_site = kprobe_return_address(ctx);
 	struct request request = { .size = PT_REGS_PARM1(ctx), .slot = slot };
 	struct request *outer = bpf_map_lookup_elem(&requests, &pid);
 
@@ -303,7 +315,8 @@ int vmalloc_begins(struct pt_regs *ctx)
 		bpf_map_delete_elem(&requests, &pid);
 	}
 	request.stack = stack_above(ctx, NO_SITE, hash_word(address_seed(), call_site), slot);
-	if (request.stack && followed_module_asked(ctx, call_site, request.stack) &&
+	/* An unwinder that follows frame pointers does not show the call site. */
+	if (request.stack && followed_module_asked(ctx, 0, request.stack) &&
 	    bpf_map_update_elem(&requests, &pid, &request, BPF_ANY))
 		lose(LOSS_OBJECTS);
 	return 0;
@@ -331,13 +344,6 @@ SEC("raw_tp")
 int work_queued(__u64 *ctx)
 {
 	meet_work(ctx, ctx[2], true);
-	return 0;
-}
-
-SEC("raw_tp")
-int work_runs(__u64 *ctx)
-{
-	meet_work(ctx, ctx[0], false);
 	return 0;
 }
 
@@ -375,4 +381,15 @@ int module_loading(__u64 *ctx)
 	meet_module(ctx[0]);
 	return 0;
 }
-#endif
+
+SEC("kprobe")
+int unknown_allocator(struct pt_regs *ctx)
+{
+	__u64 index = bounded(bpf_get_attach_cookie(ctx), MAX_UNKNOWN_ALLOCATORS);
+
+	if (shared.phase != PHASE_TRACING || !is_followed(kprobe_return_address(ctx)))
+		return 0;
+	__sync_fetch_and_add(&heap.unknown_calls[index], 1);
+	lose(LOSS_ALLOCATIONS);
+	return 0;
+}

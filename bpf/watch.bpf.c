@@ -5,14 +5,13 @@
  */
 #include "kinds/net_device.h"
 #include "report.h"
+#include "watchpoints.h"
 
 #define NETDEV_HASHENTRIES 256
 /* alloc_netdev_mqs() takes a reference that is never put. */
 #define FLOOR 1
 /* Places differ if their innermost frames do. Further out is often just whoever was interrupted. */
 #define PLACE_FRAMES 4
-
-extern const unsigned long this_cpu_off __ksym;
 
 /* The loader sizes it: a slot for each watch and possible CPU. */
 MAP(slots, ARRAY, __u32, struct watch_slot, 1, BPF_F_MMAPABLE);
@@ -22,6 +21,7 @@ struct walk {
 	struct watch *watch;
 	__u32 index;
 	__s64 sum;
+	__u64 cpu_offsets;
 };
 
 static __always_inline struct watch_slot *get_slot(__u32 watch, __u32 cpu)
@@ -46,12 +46,11 @@ static __always_inline __s64 read_slot(const struct watch_slot *slot)
 
 static long place_slot(__u32 cpu, struct walk *walk)
 {
-	const unsigned long *offset = bpf_per_cpu_ptr(&this_cpu_off, cpu);
 	struct watch_slot *slot = get_slot(walk->index, cpu);
 
-	if (slot && offset) {
-		slot->address =
-			READ_POINTER(walk->watch->netdev, net_device, pcpu_refcnt) + *offset;
+	if (slot) {
+		slot->address = READ_POINTER(walk->watch->netdev, net_device, pcpu_refcnt) +
+				read_word(walk->cpu_offsets + cpu * sizeof(__u64));
 		slot->last = SLOT_UNREAD;
 	}
 	return 0;
@@ -67,7 +66,8 @@ static long find_in_chain(__u32 i, __u64 *search)
 	return 0;
 }
 
-/* Finds the netdev in the caller's namespace, and the addresses to watch. */
+/* Finds the netdev in the caller's namespace, and the addresses to watch. Answers 0 or a negative
+ * errno. */
 SEC("syscall")
 int find_counter(struct query *query)
 {
@@ -77,12 +77,16 @@ int find_counter(struct query *query)
 	__u64 search[2] = { read_word(heads + query->ifindex % NETDEV_HASHENTRIES * sizeof(__u64)),
 			    query->ifindex };
 
+	walk.cpu_offsets = FIND_SYMBOL("__per_cpu_offset");
+	query->answer = !walk.cpu_offsets ? -ENOEXEC : can_watch_counters() ? -ENODEV : -ENOTTY;
+	if (query->answer != -ENODEV)
+		return 0;
 	bpf_loop(1 << 16, find_in_chain, search, 0);
 	if (!search[0])
 		return 0;
 	walk.watch->netdev = search[0] - OFFSET(net_device, index_hlist);
 	bpf_loop(settings.nr_cpus, place_slot, &walk, 0);
-	query->answer = (__s64)walk.watch->netdev;
+	query->answer = 0;
 	return 0;
 }
 
@@ -159,7 +163,7 @@ SEC("perf_event")
 int counter_written(void *ctx)
 {
 	__u64 index = bpf_get_attach_cookie(ctx);
-	struct walk walk = { .watch = get_watch(index), .index = index };
+	struct walk walk = { get_watch(index), index, .sum = unwritten_change(ctx) };
 	struct watch_slot *slot = get_slot(index, bpf_get_smp_processor_id());
 	struct hit hit = { .ctx = ctx, .kind = KIND_NET_DEVICE };
 	__s64 value, last, change, references;
@@ -167,7 +171,7 @@ int counter_written(void *ctx)
 
 	if (!slot)
 		return 0;
-	value = read_slot(slot);
+	value = read_slot(slot) + walk.sum;
 	last = __sync_lock_test_and_set(&slot->last, value);
 	change = last == SLOT_UNREAD ? value : (__s32)(value - last);
 	references = __sync_fetch_and_add(&walk.watch->references, change) + change;

@@ -6,7 +6,7 @@
 #ifndef RDMALIFE_FENTRY_PROBES_H
 #define RDMALIFE_FENTRY_PROBES_H
 
-/* Only for x86-64 does bpf/arch/ know the layout of a trampoline. --heap takes that too. */
+/* Only for x86-64 does bpf/arch/ know enough of a trampoline's layout for the engine. */
 #ifdef __x86_64__
 #define HAS_FENTRY 1
 #else

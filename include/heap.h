@@ -4,14 +4,15 @@
 #define RDMALIFE_HEAP_H
 
 #include "channel.h"
+#include <pages.h>
 
 #define MAX_HEAP_NAMES 1024
 #define NR_ITEMS 6
 #define FILTER_BITS 18
 #define NR_IGNORED 4096
-/* CPUs beyond this many share their places, which is slower but still right. */
-#define NR_TURN_CPUS 512
+#define MARK_BITS 15
 #define NR_PAIRS 16
+#define MAX_UNKNOWN_ALLOCATORS 64
 /* Slab objects are classed by their size. Class 0 is for all that are larger, or from no slab. */
 #define NR_SIZE_CLASSES 2048
 #define SIZE_CLASS(size) ((size) / 8 < NR_SIZE_CLASSES ? (size) / 8 : 0)
@@ -46,7 +47,8 @@ struct old_free {
 	X("fentry", rcu_queued) \
 	X("fentry", vmalloc_freed) \
 	X("fentry", high_tasklet_queued) \
-	X("raw_tp", hrtimer_runs)
+	X("raw_tp", hrtimer_runs) \
+	X("raw_tp", work_runs)
 
 #define AS_PAIR(section, name) PAIR_##name,
 enum pair { PAIRED_HOOKS(AS_PAIR) NR_PAIRED_HOOKS };
@@ -127,8 +129,12 @@ struct heap_message {
 
 /* The heap programs' global variable. */
 struct heap_state {
-	/* Where the kernel keeps what; arch/x86/slabs.h uses them. */
-	__u64 direct_map, vmalloc_area, page_array, end_of_text;
+	/* Where the kernel keeps what: its own code, and the pool of KFENCE. */
+	struct extent text, fenced;
+	struct page_layout pages;
+	__u64 cpu_offsets;
+	/* How often a followed module has called each allocator that is not known. */
+	__u64 unknown_calls[MAX_UNKNOWN_ALLOCATORS];
 	/* For each pair of programs, the first one's per-CPU count of its runs in progress. */
 	__u64 first_active[NR_PAIRS];
 	__u64 rescued[NR_PAIRS];
@@ -137,7 +143,7 @@ struct heap_state {
 	__u64 in_batches;
 	/* Set by the loader at the end of the first round. */
 	__u64 noting_new_memory;
-	__u64 turns[NR_TURN_CPUS][NR_PAIRS];
+	__u64 marks[1 << MARK_BITS]; /* see bpf/heap/spares.h */
 	/* Call sites that are known to be of no interest. */
 	__u64 ignored[NR_IGNORED];
 	/* How many records there are for the addresses with each hash, a byte for each. */
@@ -145,6 +151,12 @@ struct heap_state {
 		__u8 filter[1 << FILTER_BITS];
 		__u32 filter_words[(1 << FILTER_BITS) / 4];
 	};
+};
+
+enum survey_result {
+	SURVEY_DONE,
+	SURVEY_NO_SYMBOLS,
+	SURVEY_BLIND, /* a known object was not found from an address inside it */
 };
 
 /* The argument of the program that fills in first_active. */

@@ -2,19 +2,20 @@
 # shellcheck shell=bash disable=SC2034
 # kmod/modules, kmod/series and each fix's `about`, as arrays. It needs scripts/lib.sh.
 
-declare -A directory_of words_of about
-all_modules=() default_modules=() all_fixes=()
+declare -A directory_of option_of words_of about
+all_modules=() default_modules=() all_fixes=() examined_series=()
 
 read_catalogue() {
-	local name directory words key value
+	local name directory option words key value
 
-	while read -r name directory words; do
+	while read -r name directory option words; do
 		[[ $name == [a-z]* ]] || continue
 		all_modules+=("$name")
-		directory_of[$name]=$directory words_of[$name]=$words
+		directory_of[$name]=$directory option_of[$name]=$option words_of[$name]=$words
 		[[ $words != *default* ]] || default_modules+=("$name")
 	done <"$TOP/kmod/modules"
-	while read -r name; do
+	while read -r name words; do
+		[[ $name != examined: ]] || read -ra examined_series < <(sed -E 's/(\.[0-9]+)\.[0-9]+/\1/g' <<<"$words")
 		[[ $name == [a-z]* && $name != *:* ]] || continue
 		all_fixes+=("$name")
 		# The values of a key that comes several times are lines.
@@ -39,9 +40,24 @@ is_open() {
 	[[ -v about[$1.open] ]]
 }
 
-# has_patch FIX SERIES
+# has_patch FIX SERIES...: for any of them.
 has_patch() {
-	has_bug "$@" && ! is_open "$1"
+	local series
+
+	! is_open "$1" || return
+	for series in "${@:2}"; do
+		! has_bug "$1" "$series" || return 0
+	done
+	return 1
+}
+
+# nearest_series SERIES: itself if it has been examined, and else those next to it that have.
+nearest_series() {
+	if is_among "$1" "${examined_series[*]}"; then
+		echo "$1"
+	else
+		printf '%s\n' "$1" "${examined_series[@]}" | sort -V | grep -xF -C1 -- "$1" | grep -vxF -- "$1"
+	fi
 }
 
 # for_series SERIES PREFIX OTHERWISE: the patch of that series, if it needs one of its own.

@@ -1,20 +1,45 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034,SC2154
-# From what a user has asked for, to the modules and patches of a build. It needs catalogue.sh.
+# From what a user has asked for, to the modules and patches of a build. It needs source.sh.
+
+# setting_of MODULE: y, m or nothing. Without a configuration, all are taken for modules.
+setting_of() {
+	local options=${option_of[$1]} option
+
+	[[ -r $kdir/.config ]] || { echo m && return; }
+	for option in ${options//,/ }; do
+		grep -q "^CONFIG_$option=" "$kdir/.config" || return 0
+	done
+	sed -n "s/^CONFIG_${options%%,*}=//p" "$kdir/.config"
+}
+
+is_available() {
+	[[ $(setting_of "$1") == m || (-n $packaged && ${words_of[$1]} == *unpackaged*) ]]
+}
+
+# A module that the kernel lacks can be built all the same, but none can replace a part of it.
+add_module() {
+	[[ $(setting_of "$1") != y ]] || die "cannot build $1, as it is built into this kernel; set CONFIG_${option_of[$1]%%,*}=m"
+	is_among "$1" "${modules[*]}" || modules+=("$1")
+}
 
 # choose_modules NAMES: sets $modules. A list that begins with + adds to the default.
 choose_modules() {
-	local name
+	local name found
 
 	modules=()
-	[[ -n $1 && $1 != +* ]] || modules=("${default_modules[@]}")
-	for name in ${1//[+,]/ }; do
-		[[ -v directory_of[$name] ]] || name=${name//_/-}
-		[[ -v directory_of[$name] ]] || name=${name//-/_}
-		[[ -v directory_of[$name] ]] || die "cannot build '$name'; the choices are ${all_modules[*]}"
-		is_among "$name" "${modules[*]}" || modules+=("$name")
+	for name in "${default_modules[@]}"; do
+		[[ -n $1 && $1 != +* ]] || ! is_available "$name" || modules+=("$name")
 	done
-	((${#modules[@]})) || die "'$1' names no module; the choices are ${all_modules[*]}"
+	for name in ${1//[+,]/ }; do
+		found=("$name")
+		[[ -v directory_of[$found] ]] || found=("${name//_/-}")
+		[[ -v directory_of[$found] ]] || found=("${name//-/_}")
+		[[ -v directory_of[$found] ]] || find_module "$name"
+		for name in "${found[@]}"; do
+			add_module "$name"
+		done
+	done
 }
 
 # want_fix NAME MAY-ADD-MODULE: adds it to $wanted, with those that it needs.
@@ -23,11 +48,11 @@ want_fix() {
 
 	[[ -v about[$1.module] ]] || die "there is no fix '$1'; 'rdmalife fixes' lists them"
 	! is_open "$1" || die "$1 has no patch. ${about[$1.open]}"
-	has_bug "$1" "$series" || die "$1 is for Linux ${about[$1.kernels]// /, }, and not for $series"
+	has_patch "$1" "${nearest[@]}" || die "$1 is for Linux ${about[$1.kernels]// /, }, and not for $series"
 	module=${about[$1.module]}
 	if ! is_among "$module" "${modules[*]}"; then
 		[[ -n $2 ]] || die "$1 is a fix of $module, which is not among the modules; add it to MODULES="
-		modules+=("$module")
+		add_module "$module"
 	fi
 	wanted+=("$1")
 	for need in ${about[$1.needs]-}; do
@@ -37,8 +62,9 @@ want_fix() {
 
 # choose_fixes all|none|NAMES MAY-ADD-MODULES: sets $fixes, in the order of the series.
 choose_fixes() {
-	local wanted=() name
+	local wanted=() nearest name
 
+	mapfile -t nearest < <(nearest_series "$series")
 	fixes=()
 	if [[ $1 != all && $1 != none ]]; then
 		for name in ${1//,/ }; do
@@ -46,7 +72,7 @@ choose_fixes() {
 		done
 	fi
 	for name in "${all_fixes[@]}"; do
-		has_patch "$name" "$series" || continue
+		has_patch "$name" "${nearest[@]}" || continue
 		is_among "${about[$name.module]}" "${modules[*]}" || continue
 		[[ $1 != all ]] && ! is_among "$name" "${wanted[*]}" || fixes+=("$name")
 	done
@@ -57,7 +83,6 @@ choose_gates() {
 	local module
 
 	gated=()
-	is_among "$series" "${KERNELS[@]}" || return 0
 	for module in "${modules[@]}"; do
 		[[ ! -e $TOP/kmod/gates/$module.patch ]] || gated+=("$module")
 	done

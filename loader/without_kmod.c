@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Only in the static program, in place of what needs libkmod. That cannot be linked statically. */
+#include "modules/install.h"
 #include "modules/swap.h"
 #include "util/diag.h"
 
@@ -11,6 +12,16 @@ int swap_back(void)
 }
 
 int swap_in(const char *directory, bool checked)
+{
+	return swap_back();
+}
+
+int install_set(const char *directory, bool checked)
+{
+	return swap_back();
+}
+
+int uninstall_set(void)
 {
 	return swap_back();
 }

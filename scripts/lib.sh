@@ -41,6 +41,11 @@ has_kvm() {
 	[[ -w /dev/kvm ]] && grep -qwE 'vmx|svm' /proc/cpuinfo
 }
 
+# binutils_for KDIR: the prefix of the tools for that kernel's architecture.
+binutils_for() {
+	[[ $(uname -m) == aarch64 ]] || ! grep -qx CONFIG_ARM64=y "$1/.config" || echo "${CROSS_COMPILE:-aarch64-linux-gnu-}"
+}
+
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
 	local output

@@ -7,6 +7,7 @@
 #define RDMALIFE_HEAP_CHARGES_H
 
 #include "state.h"
+#include "hooks.h"
 #include "links.h"
 #include "paths.h"
 #include "slabs.h"
@@ -98,6 +99,11 @@ __noinline __u32 class_of(__u64 address)
 	return class;
 }
 
+static __always_inline bool is_in_module(__u64 address)
+{
+	return is_outside(&heap.text, address);
+}
+
 static __always_inline bool is_followed(__u64 address)
 {
 	return is_in_module(address) && !is_ignored(address) && class_of(address) >= CODE_FOLLOWED;
@@ -115,7 +121,7 @@ static long find_charged_caller(__u64 i, struct caller_walk *walk)
 	__u64 address = walk->frames->address[bounded(i, MAX_FRAMES)];
 	__u32 class;
 
-	if (!walk->depth && address != walk->call_site)
+	if (!walk->depth && walk->call_site && address != walk->call_site)
 		return 0;
 	if (!address || walk->depth > HELPER_DEPTH)
 		return 1;
@@ -126,7 +132,10 @@ static long find_charged_caller(__u64 i, struct caller_walk *walk)
 	return class != CODE_HELPER && class != CODE_BENEATH;
 }
 
-/* Whether the current stack, which has this id, leads from a followed module to the call site. */
+/*
+ * Whether the current stack, which has this id, leads from a followed module to the call site. A
+ * call site of 0 is the innermost frame.
+ */
 static __noinline bool followed_module_asked(void *ctx, __u64 call_site, __u64 stack)
 {
 	const __u32 *known = bpf_map_lookup_elem(&charges, &stack);

@@ -127,12 +127,30 @@ static __always_inline void note_item(struct allocation *allocation, __u64 addre
 	}
 }
 
-static long try_page(__u64 i, __u64 *start)
+struct start_search {
+	__u64 address, step;
+};
+
+static long try_start(__u64 i, struct start_search *search)
 {
-	if (find_allocation(*start))
+	if (find_allocation(search->address))
 		return 1;
-	*start -= PAGE_SIZE;
+	search->address -= search->step;
 	return 0;
+}
+
+/* For an allocation whose start cannot be computed. */
+static __always_inline __u64 search_start(__u64 item)
+{
+	struct start_search search = { item & -PAGE_SIZE, PAGE_SIZE };
+	__u32 steps = MAX_PAGES;
+
+	if (is_fenced(item)) {
+		search = (struct start_search){ item, sizeof(__u64) };
+		steps = (item & (PAGE_SIZE - 1)) / sizeof(__u64);
+	}
+	bpf_loop(steps, try_start, &search, 0);
+	return search.address;
 }
 
 /*
@@ -142,12 +160,9 @@ static long try_page(__u64 i, __u64 *start)
 __noinline int find_item(__u64 item, __u64 function, __u32 type, __u32 queued,
 			 struct offence *offence)
 {
-	__u64 in_slab = slab_object_of(item), start = in_slab ?: item & -PAGE_SIZE;
-	struct allocation *allocation;
+	__u64 in_slab = slab_object_of(item), start = in_slab ?: search_start(item);
+	struct allocation *allocation = find_allocation(start);
 
-	if (!in_slab)
-		bpf_loop(MAX_PAGES, try_page, &start, 0);
-	allocation = find_allocation(start);
 	if (!offence || !allocation || item - start >= allocation->size)
 		return false;
 	*offence = (struct offence){ .address = start,

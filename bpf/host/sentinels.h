@@ -11,6 +11,7 @@
 
 #include "inside.h"
 #include "stack.h"
+#include "unloads.h"
 
 #define COUNT_ARRIVAL(module_name, ...)                                                \
 	if (!bpf_strncmp(message.name, sizeof(message.name), #module_name)) {          \
@@ -67,7 +68,6 @@ int notice_reference(struct bpf_raw_tracepoint_args *ctx)
 /* Elsewhere, kprobes do not go through ftrace. */
 #if HAS_FENTRY
 #include "layout_check.h"
-#include "unloads.h"
 
 /* The write that switches ftrace off still returns through its trampoline, and so is seen. */
 SEC("fexit/proc_sys_write")

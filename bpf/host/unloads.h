@@ -31,11 +31,7 @@ struct rcu_segcblist { void *head; } CO_RE;
 struct rcu_data { struct rcu_segcblist cblist; } CO_RE;
 struct callback_head___call { void *func; } CO_RE;
 struct kthread { void *threadfn; } CO_RE;
-struct task_struct___thread {
-	struct list_head children, sibling;
-	void *worker_private;
-	struct thread_struct thread;
-} CO_RE;
+struct task_struct___thread { struct list_head children, sibling; void *worker_private; } CO_RE;
 /* clang-format on */
 
 struct unload {
@@ -113,8 +109,7 @@ static long find_return_address(__u64 i, struct node_walk *walk)
 /* A task that is on a CPU cannot be asked. Its stack ends at a guard page. */
 __noinline int sleeps_in_module(struct unload *unload, __u64 task)
 {
-	struct node_walk walk = { unload, read_word(task + OFFSET(task_struct___thread, thread.sp)),
-				  UNKNOWN_ZERO };
+	struct node_walk walk = { unload, stack_pointer_of(task), UNKNOWN_ZERO };
 
 	if (!unload || READ_NUMBER(task, task_struct, on_cpu))
 		return false;
@@ -223,7 +218,7 @@ static long step_cpus(__u64 cpu, struct node_walk *walk)
 /* A list that only the module's own allocations are on goes with the module, and harms nobody. */
 static __always_inline void on_neighbours(struct unload *unload, __u64 node)
 {
-	if (node >= KERNEL_TEXT && !lies_in(&unload->data, node))
+	if (!lies_in(&unload->data, node) && is_variable(node))
 		unload->found[LEFTOVER_NONE] = node;
 }
 WALKER(neighbours)

@@ -4,13 +4,19 @@
 
 #include "wrappers.h"
 
-#define CHECK_OF_SIZE(name, size, write)                              \
-	void name(unsigned long address);                             \
-	void name(unsigned long address)                              \
-	{                                                             \
-		if (may_be_poisoned(address))                         \
-			check_access(address, size, write, _RET_IP_); \
-	}                                                             \
+static __always_inline void check(const volatile void *address, size_t size, bool write)
+{
+	if (may_be_poisoned((unsigned long)address))
+		check_access((unsigned long)address, size, write, _RET_IP_);
+}
+
+/* GCC knows these functions, and since version 14 insists on its own prototypes. */
+#define CHECK_OF_SIZE(name, size, write)     \
+	void name(void *address);            \
+	void name(void *address)             \
+	{                                    \
+		check(address, size, write); \
+	}                                    \
 	EXPORT_SYMBOL(name)
 
 #define CHECKS_OF_SIZE(size)                                     \
@@ -23,21 +29,29 @@ CHECKS_OF_SIZE(4);
 CHECKS_OF_SIZE(8);
 CHECKS_OF_SIZE(16);
 
-#define CHECK_OF_ANY_SIZE(name, size_type, write)                     \
-	bool name(unsigned long address, size_type size);             \
-	bool name(unsigned long address, size_type size)              \
-	{                                                             \
-		if (may_be_poisoned(address))                         \
-			check_access(address, size, write, _RET_IP_); \
-		return true;                                          \
-	}                                                             \
+#define CHECK_OF_ANY_SIZE(name, write)       \
+	void name(void *address, long size); \
+	void name(void *address, long size)  \
+	{                                    \
+		check(address, size, write); \
+	}                                    \
 	EXPORT_SYMBOL(name)
 
-CHECK_OF_ANY_SIZE(__asan_loadN_noabort, size_t, false);
-CHECK_OF_ANY_SIZE(__asan_storeN_noabort, size_t, true);
+CHECK_OF_ANY_SIZE(__asan_loadN_noabort, false);
+CHECK_OF_ANY_SIZE(__asan_storeN_noabort, true);
+
 /* For checked.h. */
-CHECK_OF_ANY_SIZE(checked_read, unsigned int, false);
-CHECK_OF_ANY_SIZE(checked_write, unsigned int, true);
+#define ANNOUNCED_CHECK(name, write)                                \
+	bool name(const volatile void *address, unsigned int size); \
+	bool name(const volatile void *address, unsigned int size)  \
+	{                                                           \
+		check(address, size, write);                        \
+		return true;                                        \
+	}                                                           \
+	EXPORT_SYMBOL(name)
+
+ANNOUNCED_CHECK(checked_read, false);
+ANNOUNCED_CHECK(checked_write, true);
 
 /* It would clear the shadow of the stack, and there is none. */
 void __asan_handle_no_return(void);

@@ -16,7 +16,7 @@ void checked_kvfree(const void *object);
 void checked_vfree(const void *object);
 void checked_kmem_cache_free(struct kmem_cache *cache, void *object);
 void checked_kmem_cache_destroy(struct kmem_cache *cache);
-void checked_kvfree_call_rcu(struct rcu_head *head, void *second);
+void checked_kvfree_call_rcu(void *head, void *second);
 void checked_sk_free(struct sock *sk);
 void checked_sock_release(struct socket *socket);
 
@@ -63,7 +63,7 @@ static bool detain(struct freed_object *entry, size_t room, unsigned long caller
 		return false;
 	/* For `trace --heap`. By naming this module as the caller, it says that readers may remain.
 	 */
-	if (entry->ending < FIRST_SLOW)
+	if (entry->ending <= BY_VFREE)
 		trace_kfree(entry->has_readers ? _THIS_IP_ : caller, entry->object);
 	return true;
 }
@@ -145,10 +145,10 @@ void checked_kmem_cache_destroy(struct kmem_cache *cache)
 }
 
 /* Before 6.3 the second argument is the offset of the first in its object, if there is a first. */
-void checked_kvfree_call_rcu(struct rcu_head *head, void *second)
+void checked_kvfree_call_rcu(void *head, void *second)
 {
 	unsigned long offset = (unsigned long)second;
-	struct freed_object entry = { .object = offset < PAGE_SIZE ? (void *)head - offset : second,
+	struct freed_object entry = { .object = offset < PAGE_SIZE ? head - offset : second,
 				      .ending = BY_KFREE,
 				      .has_readers = true,
 				      .grace_period = get_state_synchronize_rcu() };

@@ -18,6 +18,12 @@
 	void *checked_##name(WORDS);         \
 	void *checked_##name(WORDS)
 
+static char *unknown_allocator = "";
+static unsigned long unknown_calls;
+module_param(unknown_allocator, charp, 0444);
+MODULE_PARM_DESC(unknown_allocator, "The last allocator that was called and is not known");
+module_param(unknown_calls, ulong, 0444);
+
 static void *made(void *object, size_t size, unsigned long caller)
 {
 	if (!ZERO_OR_NULL_PTR(object) && !IS_ERR(object))
@@ -144,6 +150,14 @@ static void *made(void *object, size_t size, unsigned long caller)
 
 #define COMPARES(name, n, length) USES_TWO(name, length, false)
 #define COPIES(name, n, length) USES_TWO(name, length, true)
+#define UNKNOWN(name, n, length)                      \
+	WRAPPER(name)                                 \
+	{                                             \
+		WRITE_ONCE(unknown_allocator, #name); \
+		unknown_calls++;                      \
+		return real_##name(SAME_WORDS);       \
+	}
+
 #define BY_HAND(name, n, length) void checked_##name(void);
 
 #include "wrapped.h"

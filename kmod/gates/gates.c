@@ -9,9 +9,7 @@
 #define CREATE_TRACE_POINTS
 #include "gate_trace.h"
 
-EXPORT_TRACEPOINT_SYMBOL_GPL(rdmalife_gate);
-EXPORT_TRACEPOINT_SYMBOL_GPL(rdmalife_gate_rdma_cm);
-EXPORT_TRACEPOINT_SYMBOL_GPL(rdmalife_gate_rdma_ucm);
+EACH_GATE(EXPORT_TRACEPOINT_SYMBOL_GPL, ;);
 
 static unsigned int wait_ms = 5000;
 module_param(wait_ms, uint, 0644);
@@ -22,15 +20,17 @@ static unsigned long leaked_objects, leaked_bytes;
 module_param(leaked_objects, ulong, 0444);
 module_param(leaked_bytes, ulong, 0444);
 
+#define TRACER_OF(name) trace_##name
+
 /* The two busy kinds have tracepoints of their own, so that no other program runs for them. */
 static __always_inline void ask(struct gate *gate)
 {
 	if (gate->kind == KIND_CM_ID)
-		trace_rdmalife_gate_rdma_cm(gate);
+		WITH_GATE(TRACER_OF, rdmalife_gate_rdma_cm)(gate);
 	else if (gate->kind == KIND_UCMA_CTX)
-		trace_rdmalife_gate_rdma_ucm(gate);
+		WITH_GATE(TRACER_OF, rdmalife_gate_rdma_ucm)(gate);
 	else
-		trace_rdmalife_gate(gate);
+		WITH_GATE(TRACER_OF, rdmalife_gate)(gate);
 }
 
 bool rdmalife_ask(enum gate_question question, enum kind kind, const void *object)

@@ -5,18 +5,24 @@
 
 #include <linux/module.h>
 #include <linux/slab.h>
-#include <linux/tracepoint-defs.h>
+#include <linux/tracepoint.h>
 
 #include "gate.h"
 
 struct work_struct;
 
-DECLARE_TRACEPOINT(rdmalife_gate);
-DECLARE_TRACEPOINT(rdmalife_gate_rdma_cm);
-DECLARE_TRACEPOINT(rdmalife_gate_rdma_ucm);
-#define rdmalife_enforcing()                                                               \
-	(tracepoint_enabled(rdmalife_gate) || tracepoint_enabled(rdmalife_gate_rdma_cm) || \
-	 tracepoint_enabled(rdmalife_gate_rdma_ucm))
+/* Since 6.16, which brought this macro, a tracepoint that is no event gets a suffix to its name. */
+#ifdef DECLARE_TRACE_EVENT
+#define WITH_GATE(macro, name) macro(name##_tp)
+#else
+#define WITH_GATE(macro, name) macro(name)
+#endif
+#define EACH_GATE(macro, between)                                                       \
+	WITH_GATE(macro, rdmalife_gate) between WITH_GATE(macro, rdmalife_gate_rdma_cm) \
+	between WITH_GATE(macro, rdmalife_gate_rdma_ucm)
+
+EACH_GATE(DECLARE_TRACEPOINT, ;);
+#define rdmalife_enforcing() (EACH_GATE(tracepoint_enabled, ||))
 
 bool rdmalife_ask(enum gate_question question, enum kind kind, const void *object);
 bool rdmalife_wait(enum kind kind, const void *object, size_t size, struct work_struct *work,

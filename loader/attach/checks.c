@@ -53,6 +53,8 @@ static const char *check_btf(void)
 
 static const char *check_bpf(void)
 {
+	if (libbpf_major_version() == 1 && libbpf_minor_version() < 1)
+		return "libbpf is older than 1.1; use the program that 'make static' builds on a newer machine";
 	if (libbpf_probe_bpf_prog_type(BPF_PROG_TYPE_KPROBE, NULL) <= 0)
 		return "the kernel refuses BPF tracing programs; leave any container or seccomp filter, or boot a kernel built with CONFIG_BPF_EVENTS=y";
 	if (libbpf_probe_bpf_helper(BPF_PROG_TYPE_KPROBE, BPF_FUNC_probe_read_kernel, NULL) <= 0)

@@ -163,6 +163,9 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 		return -errno;
 	engine->shared = shared;
 	engine->only_kprobes = options->only_kprobes || is_preemptible(engine);
+	/* The newest kernels guard a tracepoint with this kind of SRCU, and leave preemption on. */
+	engine->preempts_tracepoints =
+		is_preemptible(engine) && kernel_has_function("init_srcu_struct_fast");
 	engine->kretprobes = kretprobe_limits(cpus);
 	engine->kprobes =
 		kprobes_new(engine_map_fd(engine, SHARED_MAP), engine->kretprobes.instances);

@@ -6,14 +6,21 @@
 #include <unistd.h>
 #include <bpf/bpf.h>
 
+#include "attach/allocators.h"
 #include "attach/heap_hooks.h"
 #include "attach/heap_names.h"
 #include "heap.h"
 #include "heap.skel.h"
+#include "kmem/pages.h"
 #include "util/diag.h"
 
 #define STATE_MAP ".data.heap"
 #define NO_PAIR (-1)
+#ifdef __aarch64__
+#define REFUSAL_REMEDY "on arm64 that takes Linux 6.4 or later, and -v shows the kernel's log"
+#else
+#define REFUSAL_REMEDY "run with -v for its log"
+#endif
 #define NEW_MEMORY_SIZE (sizeof(__u64) << NEW_MEMORY_BITS)
 
 struct hook {
@@ -42,12 +49,16 @@ static const struct hook all[] = {
 	{ PAIRED(high_tasklet_queued), { "__tasklet_hi_schedule" }, ON_ITEM, false },
 	{ PAIRED(rcu_queued), { "call_rcu" }, ON_ITEM, false },
 	{ ALONE(percpu_allocated), { "percpu_alloc_percpu" }, ON_BLOCK, false },
+	{ ALONE(allocated_without_lock),
+	  { "_kmalloc_nolock_noprof", "kmalloc_nolock_noprof" },
+	  ON_BLOCK,
+	  true },
 	{ ALONE(percpu_freed), { "percpu_free_percpu" }, ON_BLOCK, false },
 	{ ALONE(vmalloc_ends), { VMALLOC }, ON_BLOCK, false },
 	{ ALONE(vmalloc_begins), { VMALLOC }, ON_BLOCK, false },
 	{ PAIRED(vmalloc_freed), { "vfree" }, ON_BLOCK, false },
 	{ ALONE(work_queued), { "workqueue_queue_work" }, ON_ITEM, false },
-	{ ALONE(work_runs), { "workqueue_execute_start" }, ON_ITEM, false },
+	{ PAIRED(work_runs), { "workqueue_execute_start" }, ON_ITEM, false },
 	{ ALONE(timer_queued), { "timer_start" }, ON_ITEM, false },
 	{ ALONE(timer_runs), { "timer_expire_entry" }, ON_ITEM, false },
 	{ ALONE(hrtimer_queued), { "hrtimer_start" }, ON_ITEM, false },
@@ -58,20 +69,25 @@ static const struct hook all[] = {
 };
 
 struct heap_hooks {
+	struct pool *pool;
+	struct texts unknown; /* allocators */
 	struct bpf_object *object;
 	struct heap_state *state;
 	__u64 *new_memory;
-	struct bpf_link *links[4 * ARRAY_SIZE(all)];
+	struct bpf_link *links[4 * ARRAY_SIZE(all) + MAX_UNKNOWN_ALLOCATORS];
 	size_t nr_links;
 	__u64 missed_at_start[ARRAY_SIZE(all)], missed[ARRAY_SIZE(all)];
 };
 
+/* A hook's programs, in the order in which they are to run. It need have only the first. */
+static const char *const suffixes[] = { "", "_reserve1", "_reserve2", "_spare" };
+
 static struct bpf_program *program_of(const struct heap_hooks *hooks, const struct hook *hook,
-				      bool spare)
+				      size_t turn)
 {
 	char name[64];
 
-	snprintf(name, sizeof(name), "%s%s", hook->program, spare ? "_spare" : "");
+	snprintf(name, sizeof(name), "%s%s", hook->program, suffixes[turn]);
 	return bpf_object__find_program_by_name(hooks->object, name);
 }
 
@@ -93,6 +109,15 @@ static void *map_into_memory(const struct heap_hooks *hooks, const char *name, s
 	return memory == MAP_FAILED ? NULL : memory;
 }
 
+static bool is_wanted(const struct engine *engine, const struct hook *hook,
+		      const struct bpf_program *program)
+{
+	if (strstr(bpf_program__name(program), "_reserve"))
+		return engine->preempts_tracepoints;
+	return !hook->optional || !is_on_trampoline(program) ||
+	       kernel_has_function(function_of(hook));
+}
+
 static int load(struct heap_hooks *hooks, const struct engine *engine, __u32 room)
 {
 	int err = 0;
@@ -103,13 +128,15 @@ static int load(struct heap_hooks *hooks, const struct engine *engine, __u32 roo
 	bpf_map__set_max_entries(bpf_object__find_map_by_name(hooks->object, "allocations"),
 				 room + engine->settings.tombstones);
 	for (const struct hook *hook = all; hook < all + ARRAY_SIZE(all); hook++) {
-		for (int spare = 0; spare <= (hook->pair != NO_PAIR); spare++) {
-			struct bpf_program *program = program_of(hooks, hook, spare);
+		for (size_t turn = 0; turn < ARRAY_SIZE(suffixes); turn++) {
+			struct bpf_program *program = program_of(hooks, hook, turn);
 
-			if (is_on_trampoline(program))
-				err = err   ?:
-					      bpf_program__set_attach_target(program, 0,
-									     function_of(hook));
+			if (!program)
+				continue;
+			if (!is_wanted(engine, hook, program))
+				bpf_program__set_autoload(program, false);
+			else if (!err && is_on_trampoline(program))
+				err = bpf_program__set_attach_target(program, 0, function_of(hook));
 		}
 	}
 	err = err ?: bpf_object__load(hooks->object);
@@ -125,7 +152,7 @@ static int run_program(const struct heap_hooks *hooks, const char *name, struct 
 	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = &query, .ctx_size_in = sizeof(query));
 	int fd = bpf_program__fd(bpf_object__find_program_by_name(hooks->object, name));
 
-	return bpf_prog_test_run_opts(fd, &options) ?: options.retval ? -ENOENT : 0;
+	return bpf_prog_test_run_opts(fd, &options) ?: (int)options.retval;
 }
 
 static int keep_link(struct heap_hooks *hooks, struct bpf_link *link)
@@ -136,9 +163,9 @@ static int keep_link(struct heap_hooks *hooks, struct bpf_link *link)
 	return 0;
 }
 
-static int attach_program(struct heap_hooks *hooks, const struct hook *hook, bool spare)
+static int attach_program(struct heap_hooks *hooks, const struct hook *hook,
+			  const struct bpf_program *program)
 {
-	const struct bpf_program *program = program_of(hooks, hook, spare);
 	bool at_return = !strcmp(bpf_program__section_name(program), "kretprobe");
 	int err = 0;
 
@@ -155,22 +182,29 @@ static int attach_program(struct heap_hooks *hooks, const struct hook *hook, boo
 
 static int attach_hook(struct heap_hooks *hooks, const struct hook *hook)
 {
-	const struct bpf_program *first = program_of(hooks, hook, false);
+	const struct bpf_program *first = program_of(hooks, hook, 0);
 	/* A tracepoint runs its programs in the order of attaching, and a trampoline in the
 	 * reverse. */
 	bool reverse = is_on_trampoline(first);
+	int err = 0;
 
-	if (hook->pair == NO_PAIR)
-		return attach_program(hooks, hook, false);
-	return run_program(hooks, "introduce_first", (struct pair_query){ hook->pair, bpf_program__fd(first) }) ?:
-		       attach_program(hooks, hook, reverse) ?:
-							      attach_program(hooks, hook, !reverse);
+	if (hook->pair != NO_PAIR)
+		err = run_program(hooks, "introduce_first",
+				  (struct pair_query){ hook->pair, bpf_program__fd(first) });
+	for (size_t i = 0; !err && i < ARRAY_SIZE(suffixes); i++) {
+		const struct bpf_program *program =
+			program_of(hooks, hook, reverse ? ARRAY_SIZE(suffixes) - 1 - i : i);
+
+		if (program && bpf_program__autoload(program))
+			err = attach_program(hooks, hook, program);
+	}
+	return err;
 }
 
 /* A spare's own skips do not count: the first program was run for those, or has counted them. */
 static __u64 count_unrescued(const struct heap_hooks *hooks, const struct hook *hook)
 {
-	__u64 skipped = program_skips(bpf_program__fd(program_of(hooks, hook, false)));
+	__u64 skipped = program_skips(bpf_program__fd(program_of(hooks, hook, 0)));
 	__u64 excused = hooks->missed_at_start[hook - all];
 
 	if (hook->pair != NO_PAIR)
@@ -178,7 +212,27 @@ static __u64 count_unrescued(const struct heap_hooks *hooks, const struct hook *
 	return skipped > excused ? skipped - excused : 0;
 }
 
-static int attach(struct heap_hooks *hooks, const struct engine *engine)
+/* What such a function makes or frees may not be seen, so each call by a followed module is a loss.
+ */
+static void attach_to_unknown(struct heap_hooks *hooks, const struct engine *engine)
+{
+	const struct bpf_program *program =
+		bpf_object__find_program_by_name(hooks->object, "unknown_allocator");
+
+	hooks->unknown = unknown_allocators(hooks->pool);
+	for_each(name, hooks->unknown) {
+		LIBBPF_OPTS(bpf_kprobe_opts, options, .bpf_cookie = name - hooks->unknown.all);
+
+		if (options.bpf_cookie < MAX_UNKNOWN_ALLOCATORS &&
+		    !keep_link(hooks, bpf_program__attach_kprobe_opts(program, *name, &options)))
+			continue;
+		note("this kernel has %s(), an allocator that rdmalife does not know and cannot probe",
+		     *name);
+		engine_lose(engine, LOSS_PROBES, 1);
+	}
+}
+
+static const char *attach(struct heap_hooks *hooks, const struct engine *engine)
 {
 	if (!engine->kretprobes.instances)
 		note("vmalloc() is not followed, as that takes a kretprobe; " FATAL_WARNINGS);
@@ -186,35 +240,76 @@ static int attach(struct heap_hooks *hooks, const struct engine *engine)
 		int err;
 
 		/* See kretprobe_limits(). */
-		if (bpf_program__type(program_of(hooks, hook, false)) == BPF_PROG_TYPE_KPROBE &&
+		if (bpf_program__type(program_of(hooks, hook, 0)) == BPF_PROG_TYPE_KPROBE &&
 		    !engine->kretprobes.instances) {
 			engine_lose(engine, LOSS_PROBES, 1);
 			continue;
 		}
 		err = attach_hook(hooks, hook);
 		if (err && !hook->optional)
-			return fail(
-				STATUS_CANNOT_TRACE,
-				"cannot trace the heap: the kernel refused a hook on %s (%s); run with -v for its log, or leave out --heap",
-				hook->targets[0], strerror(-err));
+			return pool_printf(hooks->pool,
+					   "the kernel refused a hook on %s (%s); " REFUSAL_REMEDY,
+					   hook->targets[0], strerror(-err));
 	}
+	attach_to_unknown(hooks, engine);
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
 		hooks->missed_at_start[i] = count_unrescued(hooks, &all[i]);
-	return 0;
+	return NULL;
 }
 
-struct heap_hooks *heap_hooks_new(const struct engine *engine, struct texts modules, __u32 room)
+/* Without the way from a work item to its allocation, the hooks would miss those in silence. */
+static const char *survey(struct heap_hooks *hooks)
 {
-	struct heap_hooks *hooks = must(calloc(1, sizeof(*hooks)));
-	int err = load(hooks, engine, room) ?:
-					      run_program(hooks, "find_areas", (struct pair_query){});
+	struct kmem *kmem = kmem_new();
+	const struct page_layout *pages = kmem ? page_layout(kmem) : NULL;
+	struct texts gaps;
+
+	if (!kmem)
+		return pool_printf(hooks->pool, KMEM_PROBLEM, strerror(errno));
+	if (pages)
+		hooks->state->pages = *pages;
+	gaps = kmem_take_gaps(kmem, hooks->pool);
+	kmem_free(kmem);
+	if (!pages)
+		return pool_printf(hooks->pool, "cannot read %s", gaps.all[0]);
+	switch (run_program(hooks, "survey", (struct pair_query){})) {
+	case SURVEY_DONE:
+		return NULL;
+	case SURVEY_NO_SYMBOLS:
+		return "the kernel hides its symbols; that takes CONFIG_KALLSYMS_ALL=y, CAP_SYSLOG and kernel.kptr_restrict below 2";
+	default:
+		return "a known object is not in its slab where the hooks expect it; report this kernel";
+	}
+}
+
+/* Returns NULL, or what keeps this kernel from having the hooks. */
+static const char *set_up(struct heap_hooks *hooks, const struct engine *engine,
+			  struct texts modules, __u32 room)
+{
+	int err = load(hooks, engine, room);
 	int names = err ? -1 : bpf_object__find_map_fd_by_name(hooks->object, "names");
+	const char *problem;
 
 	err = err ?: heap_names_fill(names, modules);
-	if (err)
-		fail(STATUS_CANNOT_TRACE, "cannot trace the heap: " ENGINE_PROBLEM, strerror(-err));
+	problem = err ? NULL : survey(hooks) ?: attach(hooks, engine);
 	/* The names are filled in again for a module that came before its hook did. */
-	if (err || attach(hooks, engine) || heap_names_fill(names, modules)) {
+	if (!err && !problem)
+		err = heap_names_fill(names, modules);
+	return err ? pool_printf(
+			     hooks->pool,
+			     "the kernel refused the hooks' maps or programs (%s); " REFUSAL_REMEDY,
+			     strerror(-err)) :
+		     problem;
+}
+
+struct heap_hooks *heap_hooks_new(const struct engine *engine, struct texts modules, __u32 room,
+				  struct pool *pool, const char **problem)
+{
+	struct heap_hooks *hooks = must(calloc(1, sizeof(*hooks)));
+
+	hooks->pool = pool;
+	*problem = set_up(hooks, engine, modules, room);
+	if (*problem) {
 		heap_hooks_free(hooks);
 		hooks = NULL;
 	}
@@ -294,4 +389,8 @@ void heap_hooks_name_missed(struct heap_hooks *hooks)
 		if (count_missed(hooks, hook))
 			note("the kernel has skipped calls of the hook on %s, as that was busy",
 			     hook->targets[0]);
+	for (size_t i = 0; hooks && i < MAX_UNKNOWN_ALLOCATORS; i++)
+		if (hooks->state->unknown_calls[i])
+			note("a followed module has called %s(), an allocator that rdmalife does not know",
+			     hooks->unknown.all[i]);
 }

@@ -19,9 +19,10 @@ enum hook_subject {
 
 /*
  * Follows the RDMA stack and these modules, with room for that many live allocations. On failure,
- * says why and returns NULL.
+ * returns NULL and gives the reason. The pool must outlive the hooks.
  */
-struct heap_hooks *heap_hooks_new(const struct engine *engine, struct texts modules, __u32 room);
+struct heap_hooks *heap_hooks_new(const struct engine *engine, struct texts modules, __u32 room,
+				  struct pool *pool, const char **problem);
 /* From the first call on, what the slab gives to anybody is new. Old memory seldom passes for that.
  */
 void heap_hooks_note_new_memory(struct heap_hooks *hooks);

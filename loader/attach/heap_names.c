@@ -28,7 +28,7 @@ static const char *const helpers[] = {
 	"mempool_create_node", "mempool_create_node_noprof", "dma_pool_create",
 	"sg_kmalloc", "__sg_alloc_table", "sg_alloc_append_table_from_pages", "sgl_alloc_order",
 	"sk_alloc", "sk_prot_alloc", "alloc_netdev_mqs",
-	"alloc_workqueue", "__alloc_workqueue", "__kthread_create_worker",
+	"alloc_workqueue", "alloc_workqueue_noprof", "__alloc_workqueue", "__kthread_create_worker",
 	"kobject_create_and_add", "cdev_alloc",
 	"crypto_create_tfm_node", "crypto_alloc_tfmmem", "__crypto_alloc_tfm",
 	/* This is a module, through which the checked modules allocate. */

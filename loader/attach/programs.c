@@ -144,14 +144,20 @@ static void attach_sentinels(struct programs *programs, const struct bpf_object 
 		bpf_prog_test_run_opts(bpf_program__fd(check), &options);
 }
 
-/* Only some modules have a tracepoint of their own. */
+/* Only some modules have a tracepoint of their own. Since 6.16 the kernel adds a suffix. */
 static int link_gate_program(const char *module, int program)
 {
-	char *own = xasprintf(GATE_TRACEPOINT "_%s", module);
-	int link = bpf_raw_tracepoint_open(own, program);
+	int link = -ENOENT;
 
-	free(own);
-	return link == -ENOENT ? bpf_raw_tracepoint_open(GATE_TRACEPOINT, program) : link;
+	for (int i = 0; i < 4 && link == -ENOENT; i++) {
+		bool own = i < 2;
+		char *name = xasprintf(GATE_TRACEPOINT "%s%s%s", own ? "_" : "", own ? module : "",
+				       i % 2 ? "_tp" : "");
+
+		link = bpf_raw_tracepoint_open(name, program);
+		free(name);
+	}
+	return link;
 }
 
 /* The hook module, which has the tracepoint, may come later than this one. */

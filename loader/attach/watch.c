@@ -115,25 +115,14 @@ static int arm(struct watches *watches, __u32 watch, __u32 cpu)
 	return err;
 }
 
-#ifdef __x86_64__
-#define TRAPS_AFTER_WRITES true
-#else
-#define TRAPS_AFTER_WRITES false
-#endif
-
 int watches_add(struct watches *watches, const char *name)
 {
 	struct query query = { .watch = watches->count, .ifindex = if_nametoindex(name) };
-	int err;
+	int err = watches->object ? 0 : load(watches);
 
-	if (!TRAPS_AFTER_WRITES)
-		return -ENOTTY;
-	err = watches->object ? 0 : load(watches);
 	if (watches->count == MAX_WATCHES)
 		return -ENOSPC;
-	err = err ?: run_query(watches->object, "find_counter", &query);
-	if (!err && !query.answer)
-		err = -ENODEV;
+	err = err ?: run_query(watches->object, "find_counter", &query) ?: (int)query.answer;
 	for (__u32 cpu = 0; !err && cpu < watches->engine->settings.nr_cpus; cpu++)
 		err = arm(watches, query.watch, cpu);
 	err = err ?: run_query(watches->object, "start_watch", &query);
@@ -195,7 +184,7 @@ const char *watch_problem(int err)
 	case ENOMEM:
 		return "the kernel is out of memory; raise the limit of this cgroup, or watch fewer devices";
 	case ENOTTY:
-		return "this architecture's watchpoints trap before the write, so a netdev's holds and puts cannot be followed; 'rdmalife holders' still counts its references";
+		return "without the atomic instructions of ARMv8.1, a watchpoint on a counter would hang the kernel; 'rdmalife holders' still counts a netdev's references";
 	case ENOEXEC:
 		return "the kernel refused the program; it needs CONFIG_PCPU_DEV_REFCNT=y and CONFIG_KALLSYMS_ALL=y, and -v shows its log";
 	default:

@@ -6,6 +6,7 @@
 
 #include "attach/checks.h"
 #include "attach/enforce.h"
+#include "attach/heap_hooks.h"
 #include "attach/probe_sets.h"
 #include "attach/watch.h"
 #include "commands/commands.h"
@@ -67,6 +68,14 @@ static const char *check_log(void)
 	return problem;
 }
 
+static const char *check_heap(struct visit *visit, const struct engine *engine)
+{
+	const char *problem;
+
+	heap_hooks_free(heap_hooks_new(engine, (struct texts){}, 1, visit->pool, &problem));
+	return problem;
+}
+
 static int try_probes(struct visit *visit, const struct engine *engine,
 		      const struct probe_sets *sets)
 {
@@ -77,6 +86,7 @@ static int try_probes(struct visit *visit, const struct engine *engine,
 
 	visit->diagnosis.probes = probe_sets_list(sets, visit->pool);
 	watches_free(watches);
+	whole &= add_check(visit, "heap", check_heap(visit, engine));
 	whole &= add_check(visit, "stack-layout", engine_layout_problem(engine));
 	whole &= add_check(visit, "pid-namespace", check_pids());
 	whole &= add_check(visit, "kernel-log", check_log());

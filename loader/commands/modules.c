@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "commands/commands.h"
+#include "modules/install.h"
 #include "modules/patched.h"
 #include "modules/status.h"
 #include "modules/swap.h"
@@ -45,9 +46,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 }
 
 static const struct argp_option options[] = {
-	{ "dir", OPTION_DIR, "DIR", 0, "Load the patched modules from DIR", 0 },
+	{ "dir", OPTION_DIR, "DIR", 0, "Take the patched modules from DIR", 0 },
 	{ "checked", OPTION_CHECKED, NULL, 0,
-	  "Load the modules of 'make kmod CHECKED=1', which report every stale load and store", 0 },
+	  "Take the modules of 'make kmod CHECKED=1', which report every stale load and store", 0 },
 	{ "kernel", OPTION_KERNEL, "RELEASE", 0,
 	  "Give the flags for another kernel than the running one", 0 },
 	{}
@@ -56,8 +57,8 @@ static const struct argp_option options[] = {
 static const struct argp argp = {
 	.options = options,
 	.parser = parse,
-	.args_doc = "status|load|restore|flags",
-	.doc = "Show which modules are patched, load the patched ones in place of the stock ones, or bring those back. 'flags' prints the arguments with which make builds any module checked.",
+	.args_doc = "status|load|restore|install|uninstall|flags",
+	.doc = "Show which modules are patched, load the patched ones in place of the stock ones, or bring those back. 'install' and 'uninstall' do the same from the next boot on. 'flags' prints the arguments with which make builds any module checked.",
 	.children = common_options,
 };
 
@@ -108,13 +109,20 @@ int command_modules(int argc, char **argv)
 		return show_flags(&arguments);
 	if (arguments.release)
 		return fail(STATUS_USAGE, "--kernel is only for 'modules flags'");
+	if (!strcmp(arguments.verb, "install"))
+		return install_set(arguments.directory, arguments.checked);
+	if (!strcmp(arguments.verb, "uninstall"))
+		return uninstall_set();
 	if (!strcmp(arguments.verb, "load"))
 		status = swap_in(arguments.directory, arguments.checked);
 	else if (!strcmp(arguments.verb, "restore"))
 		status = swap_back();
 	else if (strcmp(arguments.verb, "status") != 0)
-		status = fail(STATUS_USAGE,
-			      "'modules' takes status, load, restore or flags, not '%s'",
-			      arguments.verb);
-	return status ?: show_status(arguments.json);
+		status = fail(
+			STATUS_USAGE,
+			"'modules' takes status, load, restore, install, uninstall or flags, not '%s'",
+			arguments.verb);
+	if (status && status != STATUS_INCOMPLETE)
+		return status;
+	return show_status(arguments.json) ?: status;
 }

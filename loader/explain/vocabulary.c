@@ -150,7 +150,7 @@ bool is_lock_wait(const char *function)
 
 bool is_core_module(const char *module)
 {
-	return is_listed("ib_core ib_uverbs ib_cm iw_cm rdma_cm rdma_ucm", module);
+	return is_listed("ib_core ib_uverbs* ib_cm iw_cm rdma_cm rdma_ucm", module);
 }
 
 bool has_checked_build(const char *module)

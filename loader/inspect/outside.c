@@ -45,14 +45,9 @@ static const char *first_line(struct pool *pool, const char *path)
 	return pool_chars(pool, text, strcspn(text, "\n"));
 }
 
-static const char *comm_of(struct pool *pool, __u32 pid)
-{
-	return first_line(pool, pool_printf(pool, "/proc/%u/comm", pid));
-}
-
 static struct ownership process_with(struct pool *pool, __u32 pid)
 {
-	struct ownership process = { .pid = pid, .comm = comm_of(pool, pid) };
+	struct ownership process = { .pid = pid, .comm = process_name(pool, pid) };
 	struct stat status;
 
 	if (!stat(pool_printf(pool, "/proc/%u/ns/net", pid), &status))
@@ -225,7 +220,7 @@ static struct subject removal_by(const struct view *view, __u32 pid, enum kind k
 
 	answer->object.kind = kind_name(kind);
 	answer->teardown = pool_make(view->pool, struct remover);
-	answer->teardown->task = (struct task){ pid, comm_of(view->pool, pid),
+	answer->teardown->task = (struct task){ pid, process_name(view->pool, pid),
 						stack_of_task(view->kmem, view->pool, pid) };
 	if (kinds[kind]->waits_for == WAITS_FOR_OBJECTS) {
 		answer->object.name = leaving_device(view);

@@ -3,12 +3,15 @@
 #include <unistd.h>
 
 #include "inspect/pointers.h"
+#include "kmem/bpf_stacks.h"
+#include "kmem/pages.h"
 #include "kmem/slabs.h"
 #include "kmem/sweep.h"
 #include "kmem/tasks.h"
 #include "util/text.h"
 
-#define PAGE_BYTES 4096ULL
+/* The filter has an entry for this many bytes. */
+#define GRANULE 4096ULL
 #define FILTER_SIZE 65536
 /* Beyond this many pointers from outside the suspects, more say nothing new. */
 #define MAX_POINTERS 8
@@ -21,13 +24,14 @@ struct search {
 	struct suspects suspects, followed;
 	/* For each page of a task's stack, the address from which it is in use. */
 	struct entries stacks;
+	struct entries bpf_stacks;
 	/* Which pages may have a suspect. Nearly every word is rejected by this. */
 	bool filter[FILTER_SIZE];
 };
 
 static size_t filter_index(__u64 address)
 {
-	return (address / PAGE_BYTES ^ address >> 28) % FILTER_SIZE;
+	return (address / GRANULE ^ address >> 28) % FILTER_SIZE;
 }
 
 static int by_address(const void *a, const void *b)
@@ -89,7 +93,8 @@ static void add_stack(struct search *search, __u64 pid, __u64 task)
 		unused = 0;
 	for (__u64 i = 0; i < count && i < 16; i++) {
 		__u64 page = page_address(
-			kmem, need(kmem, kmem_word(kmem, word_of(pages + i * sizeof(__u64)))));
+			page_layout(kmem),
+			need(kmem, kmem_word(kmem, word_of(pages + i * sizeof(__u64)))));
 
 		entries_add(&search->stacks, page,
 			    page + clamp((__s64)(unused - i * PAGE_BYTES), PAGE_BYTES));
@@ -127,14 +132,15 @@ static bool is_link(struct kmem *kmem, __u64 address, __u64 target)
 
 /* These two return false if the word is in memory that is no longer in use. */
 static bool place_in_slab(struct search *search, const struct stretch *stretch,
-			  struct pointer *pointer)
+			  const struct suspect *suspect, struct pointer *pointer)
 {
 	struct slab_object object =
 		slab_object_at(search->kmem, stretch->slab, stretch->slab_start, pointer->address);
 	unsigned int mark = kmem_mark(search->kmem);
 	const char *cache;
 
-	if (object.is_free || record_at(search->history, object.address).state > ALLOCATION_LIVE)
+	if (object.is_free || is_sheaf_for(search->kmem, &object, suspect->allocation->address) ||
+	    record_at(search->history, object.address).state > ALLOCATION_LIVE)
 		return false;
 	cache = need_text(search->kmem, search->pool, object.cache, "vmlinux:kmem_cache.name");
 	kmem_forgive(search->kmem, mark);
@@ -186,7 +192,11 @@ static void add_pointer(struct search *search, const struct stretch *stretch, si
 		     suspect->pointers.all[suspect->pointers.count - 1].in == pointer.in))
 			return;
 	} else if (count_from_outside(suspect) >= MAX_POINTERS ||
-		   (stretch->type == MEMORY_SLAB && !place_in_slab(search, stretch, &pointer)) ||
+		   (stretch->type != MEMORY_SLAB &&
+		    is_on_bpf_stack(search->kmem, search->bpf_stacks, pointer.address,
+				    stretch->words[index])) ||
+		   (stretch->type == MEMORY_SLAB &&
+		    !place_in_slab(search, stretch, suspect, &pointer)) ||
 		   (stretch->type == MEMORY_PAGES && !place_in_pages(search, stretch, &pointer))) {
 		return;
 	}
@@ -258,6 +268,16 @@ static void find_lost(struct suspects suspects)
 	}
 }
 
+/*
+ * The engine's memory has the addresses of objects that are long gone. The sweep leaves out pages
+ * that a process has mapped, but the newest kernels map each only when it is first touched.
+ */
+static void hide_engine(const struct history *history)
+{
+	for (size_t at = 0; at < sizeof(*history->shared); at += PAGE_BYTES)
+		(void)((const volatile char *)history->shared)[at];
+}
+
 bool find_pointers(const struct history *history, struct pool *pool, struct heap_sites sites,
 		   int64_t since, struct suspects *suspects)
 {
@@ -272,13 +292,16 @@ bool find_pointers(const struct history *history, struct pool *pool, struct heap
 	for_each(suspect, *suspects) {
 		const struct live_allocation *one = suspect->allocation;
 
-		for (__u64 page = one->address & -PAGE_BYTES;
-		     page <= one->address + one->record.size; page += PAGE_BYTES)
+		for (__u64 page = one->address & -GRANULE; page <= one->address + one->record.size;
+		     page += GRANULE)
 			search->filter[filter_index(page)] = true;
 	}
+	hide_engine(history);
+	search->bpf_stacks = bpf_stacks(search->kmem);
 	whole = !suspects->count || sweep_memory(search->kmem, take_stretch, search);
 	if (whole)
 		find_lost(*suspects);
 	free(search->stacks.all);
+	free(search->bpf_stacks.all);
 	return whole;
 }

@@ -140,3 +140,15 @@ struct entries hlist_entries(struct kmem *kmem, struct word head, const char *me
 	kmem_gap(kmem, CHANGING_LIST, member);
 	return found;
 }
+
+struct entries cpu_offsets(struct kmem *kmem)
+{
+	struct word table = kmem_symbol(kmem, "vmlinux", "__per_cpu_offset");
+	__u32 cpus = need(kmem, kmem_word(kmem, kmem_symbol(kmem, "vmlinux", "nr_cpu_ids")));
+	struct entries offsets = {};
+
+	for (__u32 cpu = 0; cpu < cpus; cpu++)
+		entries_add(&offsets, cpu,
+			    need(kmem, kmem_word(kmem, word_plus(table, cpu * 8LL))));
+	return offsets;
+}

@@ -83,6 +83,11 @@ static void read_text(struct kmem *kmem, struct word object, const char *path, c
 	kmem->failed_reads += address.unchecked < KERNEL_TEXT;
 }
 
+size_t field_offset(struct kmem *kmem, const char *path)
+{
+	return need(kmem, field_address(kmem, PAGE_BYTES, path)) % PAGE_BYTES;
+}
+
 const char *kmem_text(struct kmem *kmem, struct pool *pool, struct word object, const char *path)
 {
 	char text[MAX_TEXT + 1];

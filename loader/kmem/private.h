@@ -4,6 +4,7 @@
 #define RDMALIFE_KMEM_PRIVATE_H
 
 #include "kmem/layout.h"
+#include "kmem/pages.h"
 #include "kmem/reader.h"
 
 #define MAX_GAPS 16
@@ -15,6 +16,7 @@ struct kmem {
 	int read_fd;
 	struct layout *layout;
 	struct unwinder *unwinder; /* NULL until a stack is wanted */
+	struct page_layout pages; /* zero until it is wanted */
 	char gaps[MAX_GAPS][256];
 	unsigned int nr_gaps, failed_reads, unknown_names;
 	/* A cache, as 6.1 finds a symbol by going through them all. */
@@ -23,8 +25,6 @@ struct kmem {
 		__u64 address;
 	} symbols[MAX_SYMBOLS];
 };
-
-#define PAGE_BYTES 4096
 
 /* Runs one of the programs of bpf/peek.bpf.c. */
 bool kmem_run(const struct kmem *kmem, const char *name, struct peek *peek);

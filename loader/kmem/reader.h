@@ -12,10 +12,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <unistd.h>
 #include <linux/types.h>
 
 #include "peek.h"
 #include "util/pool.h"
+
+#define PAGE_BYTES ((__u64)getpagesize())
 
 struct kmem;
 
@@ -110,6 +113,8 @@ const char *need_enum(struct kmem *kmem, struct pool *pool, __u64 object, const 
 bool field_exists(struct kmem *kmem, const char *path);
 /* The innermost member of the struct that has this offset, as "a.b.c", or NULL. */
 const char *field_at(struct kmem *kmem, struct pool *pool, const char *type, size_t offset);
+/* For a path with no pointer. */
+size_t field_offset(struct kmem *kmem, const char *path);
 /* The size of the path's last member, or of its struct if it has none. */
 size_t field_size(struct kmem *kmem, const char *path);
 
@@ -125,6 +130,8 @@ bool module_present(struct kmem *kmem, const char *module);
 struct word kmem_symbol(struct kmem *kmem, const char *module, const char *name);
 /* Whether the kernel proper has the variable. Asking is no gap. */
 bool kmem_has_symbol(struct kmem *kmem, const char *name);
+/* The first word of a variable of the kernel proper, or "otherwise" if it has none. */
+__u64 kmem_variable(struct kmem *kmem, const char *name, __u64 otherwise);
 /* Returns a new array of the keys of a hash map, and where they are. */
 struct map_entry *kmem_map_keys(struct kmem *kmem, int map_fd, size_t *count);
 /* Returns false if the entry has gone since it was listed. */

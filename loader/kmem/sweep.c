@@ -7,12 +7,10 @@
 #include "util/diag.h"
 
 #define PAGE "vmlinux:page"
-/* A kernel that does not randomise its layout has no variables for these. */
-#define FIXED_DIRECT_MAP 0xffff888000000000ULL
-#define FIXED_PAGE_ARRAY 0xffffea0000000000ULL
-/* Memory comes and goes in sections of this many pages, and so do their struct page. */
-#define SECTION_PAGES 32768
-#define MAX_ORDER 10
+/* Memory comes and goes in sections of at least this many pages, and so do their struct page. */
+#define SECTION_PAGES ((128ULL << 20) / PAGE_BYTES)
+/* The largest block has 4 MiB with pages of 4 KiB, and more pages with larger ones. */
+#define MAX_ORDER (PAGE_BYTES == 4096 ? 10U : 13U)
 /* What page_type, which is also the count of mappings less one, is for a plain page. */
 #define NO_TYPE 0xffffffffU
 #define NO_VALUE (-1)
@@ -21,10 +19,10 @@ struct sweep {
 	struct kmem *kmem;
 	stretch_fn take;
 	void *context;
-	__u64 direct_map, page_array;
-	size_t page_size, head_at, mapping_at, private_at, type_at, count_at;
+	const struct page_layout *pages;
+	size_t mapping_at, private_at, type_at, count_at;
 	/* Enumerators of the kernel's, which are NO_VALUE where it has none. */
-	__s64 slab_flag, head_flag, poison_flag, reserved_flag, slab_type, buddy_type, large_type;
+	__s64 head_flag, poison_flag, reserved_flag, buddy_type, large_type;
 	/* The last page that was no tail: its number, and how many pages from there are wanted. */
 	__u64 first, wanted;
 	bool is_slab, is_compound;
@@ -35,20 +33,12 @@ struct sweep {
 struct page {
 	__u64 flags, head, mapping, private;
 	__u32 type, count;
+	bool is_slab;
 };
 
-static __u64 variable_or(struct kmem *kmem, const char *name, __u64 otherwise)
+static __u64 page_numbered(const struct sweep *sweep, __u64 number)
 {
-	return kmem_has_symbol(kmem, name) ?
-		       need(kmem, kmem_word(kmem, kmem_symbol(kmem, "vmlinux", name))) :
-		       otherwise;
-}
-
-__u64 page_address(struct kmem *kmem, __u64 page)
-{
-	return variable_or(kmem, "page_offset_base", FIXED_DIRECT_MAP) +
-	       (page - variable_or(kmem, "vmemmap_base", FIXED_PAGE_ARRAY)) /
-		       (field_size(kmem, PAGE) ?: 1) * PAGE_BYTES;
+	return sweep->pages->page_array + number * sweep->pages->struct_size;
 }
 
 /* A page that cannot be read is out of the direct map, and so not the kernel's own. */
@@ -87,8 +77,8 @@ static __u32 number_in(struct kmem *kmem, const char *name)
 static void sweep_variables(struct sweep *sweep)
 {
 	struct kmem *kmem = sweep->kmem;
-	__u64 base = variable_or(kmem, "pcpu_base_addr", 0);
-	__u64 offsets = variable_or(kmem, "pcpu_unit_offsets", 0);
+	__u64 base = kmem_variable(kmem, "pcpu_base_addr", 0);
+	__u64 offsets = kmem_variable(kmem, "pcpu_unit_offsets", 0);
 	__u32 size = number_in(kmem, "pcpu_unit_size"), cpus = number_in(kmem, "nr_cpu_ids");
 
 	take_variables(sweep, address_of(kmem, "__start_ro_after_init"),
@@ -132,14 +122,15 @@ static bool is_wanted(struct sweep *sweep, __u64 number, const struct page *page
 		return false;
 	if (page->head & 1)
 		return sweep->wanted && sweep->is_compound &&
-		       page->head - 1 == sweep->page_array + sweep->first * sweep->page_size;
-	if (!page->count && page->type == NO_TYPE && !has_flag(page, sweep->slab_flag))
+		       head_page(page_numbered(sweep, number), page->head) ==
+			       page_numbered(sweep, sweep->first);
+	if (!page->count && page->type == NO_TYPE && !page->is_slab)
 		return !sweep->is_compound && !sweep->is_slab &&
 		       number - sweep->first < sweep->wanted;
 
 	sweep->first = number;
 	sweep->is_compound = has_flag(page, sweep->head_flag);
-	sweep->is_slab = has_flag(page, sweep->slab_flag) || has_type(page, sweep->slab_type);
+	sweep->is_slab = page->is_slab;
 	sweep->wanted = 0;
 	if (is_free_block(sweep, page))
 		sweep->free_until = number + (1ULL << page->private % (MAX_ORDER + 1));
@@ -151,11 +142,14 @@ static bool is_wanted(struct sweep *sweep, __u64 number, const struct page *page
 
 static void sweep_page(struct sweep *sweep, __u64 number, const char *bytes)
 {
-	__u64 address = sweep->direct_map + number * PAGE_BYTES;
+	const struct page_layout *pages = sweep->pages;
+	__u64 address = pages->direct_map + (number << pages->shift), mark;
 	struct page page;
 
+	memcpy(&mark, bytes + pages->slab_at, sizeof(mark));
+	page.is_slab = (mark & pages->slab_mask) == pages->slab_bits;
 	memcpy(&page.flags, bytes, sizeof(page.flags));
-	memcpy(&page.head, bytes + sweep->head_at, sizeof(page.head));
+	memcpy(&page.head, bytes + pages->head_at, sizeof(page.head));
 	memcpy(&page.mapping, bytes + sweep->mapping_at, sizeof(page.mapping));
 	memcpy(&page.private, bytes + sweep->private_at, sizeof(page.private));
 	memcpy(&page.type, bytes + sweep->type_at, sizeof(page.type));
@@ -163,39 +157,35 @@ static void sweep_page(struct sweep *sweep, __u64 number, const char *bytes)
 
 	if (is_wanted(sweep, number, &page))
 		take_range(sweep,
-			   (struct stretch){
-				   sweep->is_slab ? MEMORY_SLAB : MEMORY_PAGES, address,
-				   .slab = sweep->page_array + sweep->first * sweep->page_size,
-				   .slab_start = sweep->direct_map + sweep->first * PAGE_BYTES },
+			   (struct stretch){ sweep->is_slab ? MEMORY_SLAB : MEMORY_PAGES, address,
+					     .slab = page_numbered(sweep, sweep->first),
+					     .slab_start = pages->direct_map +
+							   sweep->first * PAGE_BYTES },
 			   address + PAGE_BYTES);
 	/* The owner of any page may keep a pointer here. */
 	if (page.count && page.private && !sweep->is_slab)
 		sweep->take(sweep->context,
 			    &(struct stretch){ MEMORY_PAGE_ARRAY,
-					       sweep->page_array + number * sweep->page_size +
-						       sweep->private_at,
+					       page_numbered(sweep, number) + sweep->private_at,
 					       .words = &page.private, .count = 1 });
 }
 
+/* On arm64, the pages before the first of the machine's memory have no struct page. */
 static void sweep_pages(struct sweep *sweep)
 {
-	__u64 end = variable_or(sweep->kmem, "max_pfn", 0);
-	size_t size = SECTION_PAGES * sweep->page_size;
-	char *pages = must(malloc(size));
+	__u64 first = kmem_variable(sweep->kmem, "min_low_pfn", 0) & -SECTION_PAGES;
+	__u64 end = kmem_variable(sweep->kmem, "max_pfn", 0), count = SECTION_PAGES;
+	size_t each = sweep->pages->struct_size;
+	char *pages = must(malloc(count * each));
 
-	for (__u64 first = 0; first < end; first += SECTION_PAGES) {
-		if (kmem_read(sweep->kmem, word_of(sweep->page_array + first * sweep->page_size),
-			      pages, size) != READ_OK)
+	for (; first < end; first += count) {
+		if (kmem_read(sweep->kmem, word_of(page_numbered(sweep, first)), pages,
+			      count * each) != READ_OK)
 			continue;
-		for (__u64 i = 0; i < SECTION_PAGES && first + i < end; i++)
-			sweep_page(sweep, first + i, pages + i * sweep->page_size);
+		for (__u64 i = 0; i < count && first + i < end; i++)
+			sweep_page(sweep, first + i, pages + i * each);
 	}
 	free(pages);
-}
-
-static size_t offset_of(struct kmem *kmem, const char *path)
-{
-	return need(kmem, field_address(kmem, PAGE_BYTES, path)) % PAGE_BYTES;
 }
 
 bool sweep_memory(struct kmem *kmem, stretch_fn take, void *context)
@@ -206,28 +196,22 @@ bool sweep_memory(struct kmem *kmem, stretch_fn take, void *context)
 		kmem,
 		take,
 		context,
-		.direct_map = variable_or(kmem, "page_offset_base", FIXED_DIRECT_MAP),
-		.page_array = variable_or(kmem, "vmemmap_base", FIXED_PAGE_ARRAY),
-		.page_size = field_size(kmem, PAGE),
-		.head_at = offset_of(kmem, field_exists(kmem, PAGE ".compound_info") ?
-						   PAGE ".compound_info" :
-						   PAGE ".compound_head"),
-		.mapping_at = offset_of(kmem, PAGE ".mapping"),
-		.private_at = offset_of(kmem, PAGE ".private"),
-		.type_at = offset_of(kmem, PAGE ".page_type"),
-		.count_at = offset_of(kmem, PAGE "._refcount"),
-		.slab_flag = layout_enumerator(layout, "pageflags", "PG_slab"),
+		page_layout(kmem),
+		.mapping_at = field_offset(kmem, PAGE ".mapping"),
+		.private_at = field_offset(kmem, PAGE ".private"),
+		.type_at = field_offset(kmem, PAGE ".page_type"),
+		.count_at = field_offset(kmem, PAGE "._refcount"),
 		.head_flag = layout_enumerator(layout, "pageflags", "PG_head"),
 		.poison_flag = layout_enumerator(layout, "pageflags", "PG_hwpoison"),
 		.reserved_flag = layout_enumerator(layout, "pageflags", "PG_reserved"),
-		.slab_type = layout_enumerator(layout, "pagetype", "PGTY_slab"),
 		.buddy_type = layout_enumerator(layout, "pagetype", "PGTY_buddy"),
 		.large_type = layout_enumerator(layout, "pagetype", "PGTY_large_kmalloc"),
 	};
 
-	if (sweep.reserved_flag == NO_VALUE ||
-	    (sweep.slab_flag == NO_VALUE && sweep.slab_type == NO_VALUE)) {
-		kmem_gap(kmem, "the slabs, as this kernel marks their pages in an unknown way");
+	if (!sweep.pages)
+		return false;
+	if (sweep.reserved_flag == NO_VALUE) {
+		kmem_gap(kmem, "the reserved pages, as this kernel marks them in an unknown way");
 		return false;
 	}
 	address_of(kmem, "max_pfn");

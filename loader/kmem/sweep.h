@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Going through all the memory in which the kernel may keep a pointer. Only x86-64 has this. */
+/* Going through all the memory in which the kernel may keep a pointer. */
 #ifndef RDMALIFE_KMEM_SWEEP_H
 #define RDMALIFE_KMEM_SWEEP_H
 
@@ -29,7 +29,5 @@ typedef void (*stretch_fn)(void *context, const struct stretch *stretch);
  * the hypervisor has. Returns false, with a gap, if this kernel's layout is not known.
  */
 bool sweep_memory(struct kmem *kmem, stretch_fn take, void *context);
-/* The address in the direct map of the page that a struct page describes. */
-__u64 page_address(struct kmem *kmem, __u64 page);
 
 #endif

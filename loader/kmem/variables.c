@@ -74,6 +74,13 @@ bool kmem_has_symbol(struct kmem *kmem, const char *name)
 	return address_of(kmem, "vmlinux", name);
 }
 
+__u64 kmem_variable(struct kmem *kmem, const char *name, __u64 otherwise)
+{
+	return kmem_has_symbol(kmem, name) ?
+		       need(kmem, kmem_word(kmem, kmem_symbol(kmem, "vmlinux", name))) :
+		       otherwise;
+}
+
 struct word kmem_symbol(struct kmem *kmem, const char *module, const char *name)
 {
 	__u64 address = address_of(kmem, module, name);

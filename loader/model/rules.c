@@ -137,7 +137,7 @@ static const char *const losses[NR_LOSSES] = {
 	[LOSS_ALLOCATIONS] =
 		"allocations or frees were not seen, so --heap withholds the findings that those could explain; run it again",
 	[LOSS_CHECKS] =
-		"frees found no room in the checked modules' quarantine, or its runtime could not be told of the trace; raise quarantine_mib, and let the tracer write to /sys/module",
+		"frees found no room in the checked modules' quarantine, calls went to an allocator that is not known, or the runtime could not be told of the trace; raise quarantine_mib, and let the tracer write to /sys/module",
 };
 
 const struct rule_descriptor *rule_named(const char *name)

@@ -29,6 +29,22 @@ void checks_begin(struct checks_seen *seen)
 	snprintf(pid, sizeof(pid), "%d", getpid());
 	set_parameter(seen, PARAMETERS "tracer", pid);
 	seen->passed_over = module_parameter(CHECK_MODULE, "passed_over");
+	seen->unknown_calls = module_parameter(CHECK_MODULE, "unknown_calls");
+}
+
+static void count_unknown_calls(struct checks_seen *seen)
+{
+	int64_t calls = module_parameter(CHECK_MODULE, "unknown_calls");
+	char name[128];
+
+	if (calls > seen->unknown_calls) {
+		read_file(name, sizeof(name), PARAMETERS "unknown_allocator");
+		if (!seen->lost)
+			note("a checked module has called %.*s(), an allocator that rdmalife does not know",
+			     (int)strcspn(name, "\n"), name);
+		seen->lost += calls - seen->unknown_calls;
+	}
+	seen->unknown_calls = calls;
 }
 
 void checks_update(struct checks_seen *seen)
@@ -38,6 +54,7 @@ void checks_update(struct checks_seen *seen)
 	int64_t stay = module_parameter(CHECK_MODULE, "shortest_stay");
 	struct maybe_seconds kept = known_seconds((stay - 1) * NS_PER_MS);
 
+	count_unknown_calls(seen);
 	if (passed_over > seen->passed_over)
 		seen->lost += passed_over - seen->passed_over;
 	seen->passed_over = passed_over;

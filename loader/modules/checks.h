@@ -8,7 +8,7 @@
 
 /* What the runtime could not see during a trace. */
 struct checks_seen {
-	int64_t passed_over; /* the runtime's count, when it was last read */
+	int64_t passed_over, unknown_calls; /* the runtime's counts, when they were last read */
 	int64_t lost;
 	struct maybe_seconds least_kept;
 };

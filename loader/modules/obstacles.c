@@ -5,6 +5,7 @@
 #include "kmem/bulletin.h"
 #include "kinds/restrack.h"
 #include "model/catalogue.h"
+#include "modules/adapters.h"
 #include "modules/patched.h"
 #include "modules/obstacles.h"
 #include "util/files.h"
@@ -39,16 +40,14 @@ static const char *processes_with(struct pool *pool, const char *file)
 	struct descriptors files = open_files(pool, file);
 	const char *names = NULL;
 	int count = 0;
-	char comm[32];
 
 	for_each(open, files) {
 		if (open != files.all && open->pid == open[-1].pid)
 			continue;
 		if (++count > MAX_PROCESSES)
 			return joined(pool, names, " and ", "more");
-		read_file(comm, sizeof(comm), "/proc/%u/comm", open->pid);
 		names = joined(pool, names, ", ",
-			       pool_printf(pool, "%.*s (pid %u)", (int)strcspn(comm, "\n"), comm,
+			       pool_printf(pool, "%s (pid %u)", process_name(pool, open->pid) ?: "",
 					   open->pid));
 	}
 	return names;
@@ -103,7 +102,7 @@ static const struct {
 	{ "nvme_rdma", "/sys/class/nvme/*/transport", "rdma\n", "the controller" },
 	{ "ib_srp", "/sys/class/scsi_host/*/proc_name", "ib_srp\n", "the SCSI host" },
 	{ "ib_ipoib", "/sys/class/net/*/type", "32\n", "the netdev" },
-	{ "siw", "/sys/class/infiniband/*/node_type", "4: RNIC\n", "the device" },
+	{ "siw", "/sys/class/infiniband/*/node_desc", "Software iWARP stack\n", "the device" },
 };
 
 static const char *what_is_served(struct pool *pool, const char *module)
@@ -149,6 +148,44 @@ static const char *what_is_connected(struct pool *pool, const char *module)
 	return NULL;
 }
 
+/* The core's management QPs and the driver's own objects go with the device, and come back. */
+static const char *user_of_device(struct pool *pool, const char *driver, const char *device)
+{
+	struct restrack restrack = restrack_read(pool);
+	struct texts files = files_of_device(pool, device);
+	const char *users = NULL;
+
+	for_each(file, files)
+		users = users ?: processes_with(pool, *file);
+	for_each(resource, restrack.resources) {
+		if (users || resource->kind == NR_KINDS || !text_is(resource->device, device))
+			continue;
+		if (resource->pid)
+			users = pool_printf(pool, "the process %u", resource->pid);
+		else if (!text_is(resource->module, CORE_MODULE) &&
+			 !same_module(resource->module, driver))
+			users = pool_printf(pool, "the module %s", resource->module);
+	}
+	return users ?: restrack.whole ? NULL : "whatever RDMA netlink has failed to list";
+}
+
+/* Most adapters' drivers let themselves be unloaded under their users, who then lose their work. */
+static const char *what_is_driven(struct pool *pool, const char *module)
+{
+	struct texts devices = devices_driven_by(pool, module);
+
+	for_each(device, devices) {
+		const char *user = user_of_device(pool, module, *device);
+
+		if (user)
+			return pool_printf(
+				pool,
+				"%s's device %s is in use by %s; stop that first, or " NEXT_BOOT,
+				module, *device, user);
+	}
+	return NULL;
+}
+
 /* Not 'modprobe -r', which goes on to unload what they need, such as an adapter's Ethernet driver.
  */
 static void look_at(struct obstacles *obstacles, const char *module)
@@ -177,9 +214,12 @@ static void look_at(struct obstacles *obstacles, const char *module)
 				dependants));
 	}
 	read_file(count, sizeof(count), "/sys/module/%s/refcnt", module);
-	use = strtol(count, NULL, 10) > (long)holders.count ? other_use_of(pool, module) :
-	      what_is_served(pool, module)		    ?:
-							      what_is_connected(pool, module);
+	use = what_is_driven(pool, module);
+	if (!use && strtol(count, NULL, 10) > (long)holders.count)
+		use = other_use_of(pool, module);
+	use = use ?: what_is_served(pool, module);
+	if (!use && !is_adapter_driver(pool, module))
+		use = what_is_connected(pool, module);
 	if (use)
 		add_obstacle(obstacles, use);
 }

@@ -5,6 +5,8 @@
 
 #include "modules/sets.h"
 
+#define NEXT_BOOT "take the set at the next boot with 'rdmalife modules install'"
+
 /*
  * Names all that keeps these modules, or those which stand on them, from being swapped for the
  * set's. Returns NULL if nothing does.

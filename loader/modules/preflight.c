@@ -29,7 +29,7 @@ int check_stock(const struct module_set *stock, struct texts modules)
 
 bool has_way_back(const struct module_set *stock, const char *module)
 {
-	return set_file(stock, module) || (!module_named(module).is_carried &&
+	return set_file(stock, module) || (!kernel_has_own(stock, module) &&
 					   (!module_loaded(module) || module_is_patched(module)));
 }
 
@@ -168,8 +168,11 @@ int check_origins(const struct module_set *stock, struct texts going)
 
 	kmod_set_log_priority(kmod, 0);
 	for (const struct known_module *module = known_modules; module->name && !status; module++)
-		if (module->is_carried || texts_have(going, module->name))
+		if (module->is_carried)
 			status = check_origin(kmod, module->name, set_file(stock, module->name));
+	for_each(module, going)
+		if (!status && !module_named(*module).is_carried && set_file(stock, *module))
+			status = check_origin(kmod, *module, set_file(stock, *module));
 	kmod_unref(kmod);
 	return status;
 }

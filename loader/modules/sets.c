@@ -47,6 +47,29 @@ struct kmod_module *set_file(const struct module_set *set, const char *module)
 	return NULL;
 }
 
+bool kernel_has_own(const struct module_set *stock, const char *module)
+{
+	struct kmod_module *named = NULL;
+	bool built_in = !set_file(stock, module) &&
+			!kmod_module_new_from_name(stock->kmod, module, &named) &&
+			kmod_module_get_initstate(named) == KMOD_MODULE_BUILTIN;
+
+	kmod_module_unref(named);
+	for_each(file, stock->listed)
+		if (same_module(*file, module))
+			return true;
+	return built_in;
+}
+
+struct texts set_names(struct pool *pool, const struct module_set *set)
+{
+	struct texts names = {};
+
+	for_each(member, set->members)
+		*list_add(pool, &names) = member->name;
+	return names;
+}
+
 static void set_open(struct module_set *set)
 {
 	set->pool = pool_new();
@@ -77,10 +100,13 @@ static void add_members(struct module_set *set, const char *pattern)
 	}
 }
 
-static bool is_known_file(const char *name)
+static bool is_wanted(struct texts others, const char *file)
 {
 	for (const struct known_module *module = known_modules; module->name; module++)
-		if (text_is(module->file, name))
+		if (text_is(module->file, file))
+			return true;
+	for_each(name, others)
+		if (same_module(*name, file))
 			return true;
 	return false;
 }
@@ -89,7 +115,7 @@ static bool is_known_file(const char *name)
  * Not by name: once DKMS has installed the patched modules, the names lead to those. It may also
  * have moved the kernel's own away.
  */
-int find_stock(struct module_set *set)
+int find_stock(struct module_set *set, struct texts others)
 {
 	struct utsname system;
 	char line[PATH_MAX];
@@ -106,8 +132,9 @@ int find_stock(struct module_set *set)
 			system.release);
 	while (fgets(line, sizeof(line), order)) {
 		line[strcspn(line, ".\n")] = '\0';
-		if (!is_known_file(basename(line)))
+		if (!is_wanted(others, basename(line)))
 			continue;
+		*list_add(set->pool, &set->listed) = pool_text(set->pool, basename(line));
 		add_members(set,
 			    pool_printf(set->pool, "/lib/modules/%s/%s", system.release, line));
 		add_members(set, pool_printf(set->pool,

@@ -21,15 +21,22 @@ struct module_set {
 	struct kmod_ctx *kmod;
 	struct LIST_OF(struct set_member) members;
 	const char *directory; /* NULL for the stock set */
+	struct texts listed; /* of the stock set: the files that it should have */
 	bool is_checked;
 	const char *core_options; /* for ib_core, beside those of modprobe.d; may be NULL */
 };
 
-/* These two say what is missing and return an exit status. "directory" may be NULL. */
-int find_stock(struct module_set *set);
+/*
+ * These two say what is missing and return an exit status. The stock set has the modules of the
+ * RDMA stack, and "others". "directory" may be NULL.
+ */
+int find_stock(struct module_set *set, struct texts others);
 int find_patched(struct module_set *set, const char *directory, bool checked);
 void set_close(struct module_set *set);
 
+struct texts set_names(struct pool *pool, const struct module_set *set);
+/* Whether the kernel was built with it, as a module or as a part of itself. */
+bool kernel_has_own(const struct module_set *stock, const char *module);
 /* NULL if the set does not have that module. */
 struct kmod_module *set_file(const struct module_set *set, const char *module);
 /* Returns a new string: a field of the file's modinfo, or "". */

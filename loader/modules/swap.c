@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "model/catalogue.h"
+#include "modules/adapters.h"
 #include "modules/checks.h"
 #include "modules/links.h"
 #include "modules/modprobe_rules.h"
@@ -25,6 +26,7 @@ struct swap {
 	struct link *links;
 	size_t nr_links;
 	struct module_settings *settings;
+	struct texts left; /* the set's modules that stay as they are */
 	const char *problem; /* the first */
 };
 
@@ -86,7 +88,7 @@ static bool carry_over(struct swap *swap)
 	bool whole = true;
 	int err;
 
-	for (size_t i = 0; i < swap->nr_links; i++)
+	for (size_t i = 0; i < swap->nr_links && module_loaded("rdma_rxe"); i++)
 		whole &= step(swap, link_add(&swap->links[i]), "re-create the link",
 			      swap->links[i].name);
 	err = swap->settings ? settings_restore(swap->settings, &setting) : 0;
@@ -134,8 +136,26 @@ static int plan(struct swap *swap, const struct module_set *set)
 								   save_settings(swap);
 }
 
+static void announce(struct swap *swap, const struct module_set *set)
+{
+	bool returns = set_file(set, "rdma_rxe") || set_file(&swap->stock, "rdma_rxe");
+
+	for (size_t i = 0; i < swap->nr_links; i++)
+		note("the link %s on %s will be dropped%s", swap->links[i].name,
+		     swap->links[i].netdev,
+		     returns ? " and re-created" : ", as this kernel has no rxe of its own");
+	for_each(module, swap->going) {
+		struct texts devices = devices_driven_by(swap->pool, *module);
+
+		if (is_adapter_driver(swap->pool, *module))
+			note("the driver %s will be unloaded and loaded again", *module);
+		for_each(device, devices)
+			note("its device %s will go away meanwhile", *device);
+	}
+}
+
 /* From here to the end, an interruption would leave the machine with neither set. */
-static void begin(struct swap *swap)
+static void begin(struct swap *swap, const struct module_set *set)
 {
 	sigset_t signals;
 	char shared[4];
@@ -149,9 +169,7 @@ static void begin(struct swap *swap)
 			*shared == 'N' ? "netns_mode=0" : "netns_mode=1";
 	if (texts_have(swap->going, "rdma_rxe"))
 		swap->links = links_list(&swap->nr_links);
-	for (size_t i = 0; i < swap->nr_links; i++)
-		note("the link %s on %s will be dropped and re-created", swap->links[i].name,
-		     swap->links[i].netdev);
+	announce(swap, set);
 }
 
 static struct texts patched_among(struct pool *pool, struct texts modules)
@@ -209,8 +227,11 @@ static int go_patched(struct swap *swap)
 	if (done && ends_with(swap, true) &&
 	    (!set->is_checked ||
 	     step(swap, modprobe_rules_write(set), "write", "the rules for modprobe in /run"))) {
-		note("the %s modules are loaded", set->is_checked ? "checked" : "patched");
-		return 0;
+		note("the %s modules are loaded%s", set->is_checked ? "checked" : "patched",
+		     swap->left.count ?
+			     ", but for those that were left; to have those too, " NEXT_BOOT :
+			     "");
+		return swap->left.count ? STATUS_INCOMPLETE : 0;
 	}
 	modprobe_rules_drop();
 	return fail(STATUS_USAGE, "%s; %s", swap->problem,
@@ -234,21 +255,20 @@ static const char *why_left(struct swap *swap, const struct set_member *member)
 /* A runtime that is loaded goes in any case, as two builds cannot share one. */
 static int choose_patched(struct swap *swap)
 {
-	struct texts left = {};
 	int status;
 
 	for_each(member, swap->patched.members) {
 		const char *why = why_left(swap, member);
 
 		if (why)
-			*list_add(swap->pool, &left) = pool_printf(
+			*list_add(swap->pool, &swap->left) = pool_printf(
 				swap->pool, "%s is left as it is: %s", member->name, why);
 		else
 			*list_add(swap->pool, &swap->chosen) = member->name;
 	}
 	texts_add_once(swap->pool, &swap->chosen, CHECK_MODULE);
 	status = plan(swap, &swap->patched) ?: check_origins(&swap->stock, swap->going);
-	for_each(text, left)
+	for_each(text, swap->left)
 		if (!status)
 			note("%s", *text);
 	return status;
@@ -259,10 +279,12 @@ int swap_in(const char *directory, bool checked)
 	struct swap swap = { .pool = pool_new() };
 	int status = check_ready(swap.pool) ?: find_patched(&swap.patched, directory, checked);
 
-	status = status ?: find_stock(&swap.stock) ?: check_origins(&swap.stock, (struct texts){});
+	status = status								      ?:
+			 find_stock(&swap.stock, set_names(swap.pool, &swap.patched)) ?:
+			 check_origins(&swap.stock, (struct texts){});
 	status = status ?: check_files(&swap.patched, &swap.stock) ?: choose_patched(&swap);
 	if (!status) {
-		begin(&swap);
+		begin(&swap, &swap.patched);
 		status = go_patched(&swap);
 	}
 	return end(&swap, status);
@@ -289,11 +311,11 @@ int swap_back(void)
 	swap.chosen = patched_among(swap.pool, loaded_modules(swap.pool));
 	if (!swap.chosen.count)
 		return end(&swap, drop_rules());
-	status = check_ready(swap.pool) ?: find_stock(&swap.stock);
+	status = check_ready(swap.pool) ?: find_stock(&swap.stock, swap.chosen);
 	status = status ?: check_stock(&swap.stock, swap.chosen) ?: plan(&swap, &swap.stock);
 	if (status)
 		return end(&swap, status);
-	begin(&swap);
+	begin(&swap, &swap.stock);
 	if (!go_stock(&swap))
 		return end(&swap,
 			   fail(STATUS_USAGE, "%s; run 'rdmalife modules status'", swap.problem));

@@ -99,7 +99,7 @@ bool frame_is_in(const struct frame *frame, const char *function)
 bool frame_is_outsider(const struct frame *frame)
 {
 	return frame->module &&
-	       !is_listed("ib_core ib_cm iw_cm ib_uverbs rdma_cm rdma_ucm rdmalife_hooks",
+	       !is_listed("ib_core ib_cm iw_cm ib_uverbs* rdma_cm rdma_ucm rdmalife_hooks",
 			  frame->module);
 }
 

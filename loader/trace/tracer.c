@@ -122,17 +122,17 @@ static int attach_probes(struct tracer *tracer, const struct engine_options *opt
 static int attach_heap(struct tracer *tracer, const struct tracer_options *options)
 {
 	struct context *context = &tracer->context;
+	const char *problem;
 
-	if (!HAS_FENTRY)
-		return fail(STATUS_CANNOT_TRACE, "cannot trace the heap: only x86-64 has --heap");
 	progress("attaching the hooks on the allocators");
 	context->heap = heap_hooks_new(tracer->engine, options->heap_modules,
-				       options->engine.max_objects ?: DEFAULT_OBJECTS);
+				       options->engine.max_objects ?: DEFAULT_OBJECTS,
+				       context->pool, &problem);
 	for_each(module, options->heap_modules)
 		if (!module_loaded(*module))
 			*list_add(context->pool, &tracer->unmet_modules) = *module;
 	if (!context->heap)
-		return STATUS_CANNOT_TRACE;
+		return fail(STATUS_CANNOT_TRACE, "cannot trace the heap: %s", problem);
 	if (targets_have(tracer->engine->built_in, "ib_register_device")) {
 		note("the RDMA core is built into this kernel, and --heap follows only modules");
 		engine_lose(tracer->engine, LOSS_PROBES, 1);
@@ -384,14 +384,18 @@ void tracer_begin_leaks(struct tracer *tracer)
 struct leak_counts tracer_count_leaks(struct tracer *tracer, int64_t start)
 {
 	struct context *context = &tracer->context;
+	size_t allocations;
 
 	/* The stacks of the objects, and the loads of modules, are among the messages. */
 	catch_up(tracer);
-	return (struct leak_counts){
-		leaked_objects(tracer, start, false) +
-			find_uverbs_leaks(context, tracer->uverbs_objects, false),
-		context->heap ? count_heap_suspects(context, tracer->rounds, start) : 0
-	};
+	allocations = context->heap ? count_heap_suspects(context, tracer->rounds, start) : 0;
+	/* A socket or a netdev in the checked modules' quarantine still has all its parts. */
+	if (allocations)
+		checks_flush(&context->checks);
+	return (struct leak_counts){ leaked_objects(tracer, start, false) +
+					     find_uverbs_leaks(context, tracer->uverbs_objects,
+							       false),
+				     allocations };
 }
 
 bool tracer_may_find_hang(struct tracer *tracer, int64_t since)

@@ -73,3 +73,11 @@ void lift_file_limit(bool lifted)
 	setrlimit(RLIMIT_NOFILE,
 		  &(struct rlimit){ lifted ? first.rlim_max : first.rlim_cur, first.rlim_max });
 }
+
+const char *process_name(struct pool *pool, __u32 pid)
+{
+	char name[32];
+
+	read_file(name, sizeof(name), "/proc/%u/comm", pid);
+	return pool_chars(pool, name, strcspn(name, "\n"));
+}

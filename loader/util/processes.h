@@ -16,6 +16,8 @@ struct descriptors LIST_OF(struct descriptor);
 
 /* The descriptors whose names in /proc contain the text. */
 struct descriptors open_files(struct pool *pool, const char *text);
+/* NULL if it has gone. */
+const char *process_name(struct pool *pool, __u32 pid);
 /* The letter of /proc/PID/stat, or 0. A task that is runnable gets that long to sleep again. */
 char task_state(__u32 pid, int milliseconds);
 /* Lets this process have as many open files as it may ask for, or puts the first limit back. */

@@ -36,7 +36,7 @@ _rdmalife() {
 		elif [[ $word == -* ]]; then
 			_rdmalife_offer -W "$("$program" "$command" --help 2>/dev/null | sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p')"
 		elif [[ $command == modules ]]; then
-			_rdmalife_offer -W 'status load restore flags'
+			_rdmalife_offer -W 'status load restore install uninstall flags'
 		elif [[ $command == holders ]]; then
 			_rdmalife_offer -W "$(_rdmalife_names /sys/class/infiniband/* /sys/class/net/*)"
 		fi

@@ -25,7 +25,6 @@ if [[ ${1-} == --round ]]; then
 fi
 
 need_workloads
-need_module smc
 (($#)) || set -- "${WORKLOADS[@]}" nfs reload
 [[ -z $(smc_obstacle) || " $* " != *' smc '* ]] || skip smc "$(smc_obstacle)"
 read -ra chosen <<<"$([[ -n $(smc_obstacle) ]] && echo "${*/#smc/}" || echo "$*")"

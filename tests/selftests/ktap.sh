@@ -80,9 +80,9 @@ not() {
 	! "$@"
 }
 
-# exits STATUS PATTERN COMMAND...: the command has that status, and one line on standard error,
-# which matches. Its standard output is left in $work/out.
-exits() {
+# says STATUS PATTERN COMMAND...: the command has that status, and a line on standard error that
+# matches, or with no pattern none at all. Its standard output is left in $work/out.
+says() {
 	local want=$1 pattern=$2 status=0
 
 	shift 2
@@ -92,6 +92,11 @@ exits() {
 	if [[ -z $pattern ]]; then
 		[[ ! -s $work/err ]]
 	else
-		[[ $(wc -l <"$work/err") == 1 ]] && grep -qE -- "$pattern" "$work/err"
+		grep -qE -- "$pattern" "$work/err"
 	fi
+}
+
+# The same, with no other line.
+exits() {
+	says "$@" && (($(wc -l <"$work/err") <= 1))
 }

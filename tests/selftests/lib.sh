@@ -42,9 +42,7 @@ add_link() {
 need_siw() {
 	[[ ! -d /sys/module/siw ]] && ! modprobe -q siw || return 0
 	modprobe -qa iw_cm ib_uverbs libcrc32c
-	# A guest names the directory of the modules that it prefers.
-	insmod "${RDMALIFE_DEBUG_DIR-}/siw.ko" 2>/dev/null ||
-		insmod "$built/selftests/$(uname -r)/siw/siw.ko" 2>/dev/null || skip_all "needs the module siw"
+	insmod "$built/selftests/$(uname -r)/siw/siw.ko" 2>/dev/null || skip_all "needs the module siw"
 }
 
 need_rxe() {

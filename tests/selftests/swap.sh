@@ -101,7 +101,7 @@ check "with their settings" settings_are_kept
 
 must modprobe ib_umad
 check "load leaves an ib_core that another module needs" \
-	eval "rdmalife modules load 2>&1 | grep 'ib_core is left as it is: .* by the module ib_umad'"
+	says 3 'ib_core is left as it is: .* by the module ib_umad' rdmalife modules load
 check "and swaps the rest" eval 'is_patched rdma_cm && ! is_patched ib_core'
 must rmmod ib_umad
 

@@ -9,6 +9,10 @@
 #include "kernel.h"
 
 #define INSTRUCTION_SIZE 4
+/* With pages of 64 KiB; with smaller ones, it is a quarter of that. */
+#define MAX_THREAD_SIZE 65536
+/* The direct map ends here at the latest. */
+#define UPPER_HALF 0xffff800000000000ULL
 
 /* clang-format off */
 struct kretprobe_instance { struct llist_node llist; void *ret_addr, *fp; } CO_RE;
@@ -29,6 +33,18 @@ static __always_inline bool is_on_task_stack(const void *pointer)
 	__u64 bottom = READ_POINTER(bpf_get_current_task(), task_struct___arm64, stack);
 
 	return as_number(pointer) - bottom < stack_top() - bottom;
+}
+
+/* Of the kernel's or of a module's. Those lie among the areas of vmalloc(), but have names. */
+static __always_inline bool is_variable(__u64 address)
+{
+	static const char format[] = "%ps";
+	char name[4];
+
+	if (address < UPPER_HALF)
+		return false;
+	bpf_snprintf(name, sizeof(name), format, &address, sizeof(address));
+	return name[0] != '0';
 }
 
 /* Of a task that is not running. */

@@ -10,4 +10,9 @@ static __always_inline __u64 stack_of_call(const struct hit *hit, const struct u
 	return current_stack(hit->ctx, hit->site);
 }
 
+static __always_inline __u64 stack_above(void *ctx, __u64 site, __u64 key, __u64 slot)
+{
+	return current_stack(ctx, site);
+}
+
 #endif

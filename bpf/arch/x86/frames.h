@@ -33,6 +33,12 @@ static __always_inline bool is_on_task_stack(const void *pointer)
 	return stack_top() - as_number(pointer) < MAX_THREAD_SIZE;
 }
 
+/* Of the kernel's or of a module's, as against memory from an allocator. */
+static __always_inline bool is_variable(__u64 address)
+{
+	return address >= KERNEL_TEXT;
+}
+
 /* Of a task that is not running. */
 static __always_inline __u64 stack_pointer_of(__u64 task)
 {

@@ -114,6 +114,19 @@ static noinline void leak_packet(void)
 	WRITE_ONCE(sink, alloc_skb(700, GFP_KERNEL));
 }
 
+static noinline void forget_last(void)
+{
+	WRITE_ONCE(sink, NULL);
+}
+
+#ifdef kmalloc_nolock
+static noinline void use_new_allocator(void)
+{
+	WRITE_ONCE(sink, kmalloc_nolock(8, 0, NUMA_NO_NODE));
+	kfree_nolock(sink);
+}
+#endif
+
 static void work_runs(struct work_struct *work)
 {
 }
@@ -462,6 +475,10 @@ static const struct {
 	SCENARIO(renew_table),
 	SCENARIO(free_with_hrtimer),
 	SCENARIO(free_with_high_tasklet),
+	SCENARIO(forget_last),
+#ifdef kmalloc_nolock
+	SCENARIO(use_new_allocator),
+#endif
 };
 
 static ssize_t run(struct file *file, const char __user *user, size_t length, loff_t *offset)
