@@ -10,7 +10,7 @@
 #define NR_ITEMS 6
 #define FILTER_BITS 18
 #define NR_IGNORED 4096
-#define MARK_BITS 15
+#define MARK_BITS 14
 #define NR_PAIRS 16
 #define MAX_UNKNOWN_ALLOCATORS 64
 /* Slab objects are classed by their size. Class 0 is for all that are larger, or from no slab. */
@@ -132,18 +132,16 @@ struct heap_state {
 	/* Where the kernel keeps what: its own code, and the pool of KFENCE. */
 	struct extent text, fenced;
 	struct page_layout pages;
-	__u64 cpu_offsets;
 	/* How often a followed module has called each allocator that is not known. */
 	__u64 unknown_calls[MAX_UNKNOWN_ALLOCATORS];
-	/* For each pair of programs, the first one's per-CPU count of its runs in progress. */
-	__u64 first_active[NR_PAIRS];
+	/* For each hook, how many calls that its first program was skipped for another has taken. */
 	__u64 rescued[NR_PAIRS];
 	__u64 burials;
 	/* Set once a bulk call has made or ended an allocation that is followed. */
 	__u64 in_batches;
 	/* Set by the loader at the end of the first round. */
 	__u64 noting_new_memory;
-	__u64 marks[1 << MARK_BITS]; /* see bpf/heap/spares.h */
+	__u64 marks[1 << MARK_BITS], moved_marks[1 << MARK_BITS]; /* see bpf/heap/spares.h */
 	/* Call sites that are known to be of no interest. */
 	__u64 ignored[NR_IGNORED];
 	/* How many records there are for the addresses with each hash, a byte for each. */
@@ -157,12 +155,6 @@ enum survey_result {
 	SURVEY_DONE,
 	SURVEY_NO_SYMBOLS,
 	SURVEY_BLIND, /* a known object was not found from an address inside it */
-};
-
-/* The argument of the program that fills in first_active. */
-struct pair_query {
-	__u32 pair;
-	__u32 fd;
 };
 
 /* As hash_bytes() in the loader, which makes the keys of the map of names. */

@@ -10,53 +10,47 @@
 
 #include "state.h"
 
-/* clang-format off */
-struct bpf_prog { int *active; } CO_RE;
-struct fdtable { struct file **fd; } CO_RE;
-struct files_struct { struct fdtable *fdt; } CO_RE;
-struct file___private { void *private_data; } CO_RE;
-struct task_struct___files { struct files_struct *files; } CO_RE;
-/* clang-format on */
-
 /*
- * A hook's programs get one context, which is on the stack, and so is no other call's meanwhile.
- * The program that deals with the call leaves that as its mark, and the last takes the mark away.
+ * A hook's programs get one context, which is on the stack, and so is no other call's meanwhile. The
+ * program that deals with the call leaves that as its mark, and the last takes the mark away.
  */
-static __always_inline __u64 *mark_of(void *ctx)
+static __always_inline __u64 *place_of_mark(__u64 mark)
 {
-	return &heap.marks[bounded(ADDRESS_HASH(as_number(ctx)) >> (64 - MARK_BITS),
-				   1 << MARK_BITS)];
+	return &heap.marks[bounded(ADDRESS_HASH(mark) >> (64 - MARK_BITS), 1 << MARK_BITS)];
 }
 
-/*
- * No program has left its mark. Either another call has overwritten that, or the first program was
- * skipped. In the second case it is still running on this CPU, or was preempted there.
- */
-static __noinline bool first_is_running(__u32 pair)
+/* A mark that was lost would have its call dealt with twice, so one that is in the way is moved. */
+static __always_inline __u64 *second_place_of(__u64 mark)
 {
-	__u64 offset = read_word(heap.cpu_offsets + bpf_get_smp_processor_id() * sizeof(__u64));
-	int active;
+	return &heap.moved_marks[bounded(ADDRESS_HASH(mark) >> (64 - 2 * MARK_BITS), 1 << MARK_BITS)];
+}
 
-	bpf_probe_read_kernel(&active, sizeof(active),
-			      (void *)heap.first_active[bounded(pair, NR_PAIRS)] + offset);
-	if (active)
-		__sync_fetch_and_add(&heap.rescued[bounded(pair, NR_PAIRS)], 1);
-	return active;
+static __always_inline void leave_mark(__u64 mark)
+{
+	__u64 *place = place_of_mark(mark), other = *place;
+
+	/* It is in its second place before it leaves the first. The loser of a race goes there too. */
+	if (other && other != mark)
+		*second_place_of(other) = other;
+	if (__sync_val_compare_and_swap(place, other, mark) != other)
+		*second_place_of(mark) = mark;
+}
+
+static __always_inline bool has_mark(__u64 *place, __u64 mark, bool take)
+{
+	return (take ? __sync_val_compare_and_swap(place, mark, 0) : *place) == mark;
 }
 
 static __always_inline bool is_left_to_me(void *ctx, __u32 pair, bool is_last)
 {
-	__u64 *mark = mark_of(ctx);
+	__u64 mark = as_number(ctx);
 
-	if (*mark == as_number(ctx)) {
-		if (is_last)
-			*mark = 0;
+	if (has_mark(place_of_mark(mark), mark, is_last) || has_mark(second_place_of(mark), mark, is_last) ||
+	    shared.phase < PHASE_TRACING)
 		return false;
-	}
-	if (!first_is_running(pair))
-		return false;
+	__sync_fetch_and_add(&heap.rescued[pair], 1);
 	if (!is_last)
-		*mark = as_number(ctx);
+		leave_mark(mark);
 	return true;
 }
 
@@ -74,7 +68,7 @@ static __always_inline bool is_left_to_me(void *ctx, __u32 pair, bool is_last)
 	SEC(section)                            \
 	int name(__u64 *ctx)                    \
 	{                                       \
-		*mark_of(ctx) = as_number(ctx); \
+		leave_mark(as_number(ctx)); \
 		on_##name(ctx);                 \
 		return 0;                       \
 	}                                       \
@@ -83,18 +77,5 @@ static __always_inline bool is_left_to_me(void *ctx, __u32 pair, bool is_last)
 #define RESERVES(section, name)                   \
 	STAND_IN(section, name, _reserve1, false) \
 	STAND_IN(section, name, _reserve2, false)
-
-/* The loader runs this with its descriptor of a pair's first program. */
-SEC("syscall")
-int introduce_first(struct pair_query *query)
-{
-	__u64 files = READ_POINTER(bpf_get_current_task(), task_struct___files, files, fdt, fd);
-	__u64 program = READ_POINTER(read_word(files + query->fd * sizeof(void *)), file___private,
-				     private_data);
-	__u64 active = READ_POINTER(program, bpf_prog, active);
-
-	heap.first_active[bounded(query->pair, NR_PAIRS)] = active;
-	return active ? 0 : -ENOENT;
-}
 
 #endif

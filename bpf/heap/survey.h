@@ -35,8 +35,7 @@ int survey(void *ctx)
 
 	heap.text.start = FIND_SYMBOL("_stext");
 	heap.text.size = FIND_SYMBOL("_etext") - heap.text.start;
-	heap.cpu_offsets = FIND_SYMBOL("__per_cpu_offset");
-	if (!heap.text.start || !heap.cpu_offsets)
+	if (!heap.text.start)
 		return SURVEY_NO_SYMBOLS;
 	heap.fenced.start = read_word(FIND_SYMBOL("__kfence_pool"));
 	if (heap.fenced.start)

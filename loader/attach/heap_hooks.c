@@ -147,14 +147,6 @@ static int load(struct heap_hooks *hooks, const struct engine *engine, __u32 roo
 	return hooks->state && hooks->new_memory ? 0 : -errno;
 }
 
-static int run_program(const struct heap_hooks *hooks, const char *name, struct pair_query query)
-{
-	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = &query, .ctx_size_in = sizeof(query));
-	int fd = bpf_program__fd(bpf_object__find_program_by_name(hooks->object, name));
-
-	return bpf_prog_test_run_opts(fd, &options) ?: (int)options.retval;
-}
-
 static int keep_link(struct heap_hooks *hooks, struct bpf_link *link)
 {
 	if (!link)
@@ -188,9 +180,6 @@ static int attach_hook(struct heap_hooks *hooks, const struct hook *hook)
 	bool reverse = is_on_trampoline(first);
 	int err = 0;
 
-	if (hook->pair != NO_PAIR)
-		err = run_program(hooks, "introduce_first",
-				  (struct pair_query){ hook->pair, bpf_program__fd(first) });
 	for (size_t i = 0; !err && i < ARRAY_SIZE(suffixes); i++) {
 		const struct bpf_program *program =
 			program_of(hooks, hook, reverse ? ARRAY_SIZE(suffixes) - 1 - i : i);
@@ -252,8 +241,6 @@ static const char *attach(struct heap_hooks *hooks, const struct engine *engine)
 					   hook->targets[0], strerror(-err));
 	}
 	attach_to_unknown(hooks, engine);
-	for (size_t i = 0; i < ARRAY_SIZE(all); i++)
-		hooks->missed_at_start[i] = count_unrescued(hooks, &all[i]);
 	return NULL;
 }
 
@@ -262,6 +249,7 @@ static const char *survey(struct heap_hooks *hooks)
 {
 	struct kmem *kmem = kmem_new();
 	const struct page_layout *pages = kmem ? page_layout(kmem) : NULL;
+	LIBBPF_OPTS(bpf_test_run_opts, run);
 	struct texts gaps;
 
 	if (!kmem)
@@ -272,7 +260,7 @@ static const char *survey(struct heap_hooks *hooks)
 	kmem_free(kmem);
 	if (!pages)
 		return pool_printf(hooks->pool, "cannot read %s", gaps.all[0]);
-	switch (run_program(hooks, "survey", (struct pair_query){})) {
+	switch (bpf_prog_test_run_opts(program_fd(hooks->object, "survey"), &run) ?: (int)run.retval) {
 	case SURVEY_DONE:
 		return NULL;
 	case SURVEY_NO_SYMBOLS:
@@ -315,6 +303,12 @@ struct heap_hooks *heap_hooks_new(const struct engine *engine, struct texts modu
 	}
 	targets_rest();
 	return hooks;
+}
+
+void heap_hooks_begin(struct heap_hooks *hooks)
+{
+	for (size_t i = 0; hooks && i < ARRAY_SIZE(all); i++)
+		hooks->missed_at_start[i] = count_unrescued(hooks, &all[i]);
 }
 
 void heap_hooks_free(struct heap_hooks *hooks)

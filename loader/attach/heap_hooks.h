@@ -23,6 +23,8 @@ enum hook_subject {
  */
 struct heap_hooks *heap_hooks_new(const struct engine *engine, struct texts modules, __u32 room,
 				  struct pool *pool, const char **problem);
+/* For when the trace has begun. The calls that were skipped before do not count. */
+void heap_hooks_begin(struct heap_hooks *hooks);
 /* From the first call on, what the slab gives to anybody is new. Old memory seldom passes for that.
  */
 void heap_hooks_note_new_memory(struct heap_hooks *hooks);

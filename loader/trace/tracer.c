@@ -228,6 +228,7 @@ static int start(struct tracer *tracer)
 	run_query(tracer->engine->object, "find_roots", &(struct query){});
 	tracer->engine->shared->all_unloads = !!tracer->context.heap;
 	__atomic_store_n(&tracer->engine->shared->phase, PHASE_TRACING, __ATOMIC_SEQ_CST);
+	heap_hooks_begin(tracer->context.heap);
 	stuck_find_older(tracer->stuck);
 
 	uname(&system);
