@@ -6,6 +6,7 @@
 #include "heap/items.h"
 #include "heap/spares.h"
 #include "heap/survey.h"
+#include "preemption.h"
 
 /* ZERO_SIZE_PTR, which kmalloc(0) returns. */
 #define NO_MEMORY 16
@@ -55,7 +56,7 @@ static __always_inline void on_allocated(__u64 *ctx)
 	if (heap.noting_new_memory)
 		note_new_memory(ctx[1]);
 	if (!is_ignored(ctx[0]) || may_have_record(ctx[1]))
-		allocate_from_slab(ctx);
+		UNPREEMPTED(allocate_from_slab(ctx));
 }
 
 /* "to" is ALLOCATION_RELEASED if the kernel will free it later, which is then no second free. */
@@ -126,7 +127,7 @@ static __noinline void free_to_slab(__u64 *ctx)
 static __always_inline void on_freed(__u64 *ctx)
 {
 	if (may_have_record(ctx[1]) || (is_in_module(ctx[0]) && !is_ignored(ctx[0])))
-		free_to_slab(ctx);
+		UNPREEMPTED(free_to_slab(ctx));
 }
 
 /* For an fentry program. Returns false if the address has no record. */
@@ -149,8 +150,8 @@ static __always_inline void on_freed_by_rcu(__u64 *ctx)
 	__u64 address = second < PAGE_SIZE ? head - second : second;
 	__u64 slot;
 
-	if (!free_in_function(ctx, address, ALLOCATION_RELEASED))
-		count_old_free(traced_caller(ctx, false, &slot), address);
+	UNPREEMPTED(if (!free_in_function(ctx, address, ALLOCATION_RELEASED))
+		count_old_free(traced_caller(ctx, false, &slot), address));
 }
 
 /* Returns a stack of the traced function and its caller if that is followed, and else 0. */
@@ -186,7 +187,8 @@ static __always_inline void on_bulk_allocated(__u64 *ctx)
 
 	if (batch.stack)
 		heap.in_batches = true;
-	bpf_loop(result == count || (__u8)result == true ? count : 0, allocate_one, &batch, 0);
+	if (result == count || (__u8)result == true)
+		UNPREEMPTED(bpf_loop(count, allocate_one, &batch, 0));
 }
 
 /* Their callers are RCU and the network stack, whose stacks would say nothing. */
@@ -207,7 +209,7 @@ static __always_inline void on_bulk_freed(__u64 *ctx)
 {
 	__u64 list = argument_of(ctx, 2);
 
-	bpf_loop(ctx[1], free_one, &list, 0);
+	UNPREEMPTED(bpf_loop(ctx[1], free_one, &list, 0));
 }
 
 /*
@@ -219,8 +221,8 @@ static __always_inline void on_packet_made(__u64 *ctx)
 	__u64 packet = result_of(ctx), stack = packet ? charge_caller(ctx) : 0;
 
 	if (stack)
-		add_allocation(read_word(packet + OFFSET(sk_buff, head)), (__u32)ctx[0], stack,
-			       ALLOCATOR_PACKET, 0);
+		UNPREEMPTED(add_allocation(read_word(packet + OFFSET(sk_buff, head)), (__u32)ctx[0], stack,
+			       ALLOCATOR_PACKET, 0));
 }
 
 /*
@@ -237,8 +239,20 @@ static __always_inline void on_vmalloc_freed(__u64 *ctx)
 	    !bpf_probe_read_kernel(&byte, 1, (void *)address))
 		forget_address(address);
 	else
-		free_in_function(ctx, address, ALLOCATION_FREED);
+		UNPREEMPTED(free_in_function(ctx, address, ALLOCATION_FREED));
 }
+
+static __always_inline void allocate_percpu(__u64 *ctx)
+{
+	__u64 stack = charge(ctx);
+
+	if (stack)
+		add_allocation(ctx[7], ctx[3], stack, ALLOCATOR_PERCPU, 0);
+	else
+		forget_address(ctx[7]);
+}
+
+#define on_percpu_allocated(ctx) UNPREEMPTED(allocate_percpu(ctx))
 
 static __always_inline void on_tasklet_queued(__u64 *ctx)
 {
@@ -267,15 +281,6 @@ RESERVES("raw_tp", allocated)
 RESERVES("raw_tp", freed)
 
 /* The rest run with interrupts off, or all but never on top of themselves, and have no spare. */
-
-SEC("raw_tp")
-int percpu_allocated(__u64 *ctx)
-{
-	__u64 stack = charge(ctx);
-
-	return stack ? add_allocation(ctx[7], ctx[3], stack, ALLOCATOR_PERCPU, 0) :
-		       forget_address(ctx[7]);
-}
 
 /* It has no tracepoint, yet kfree() may end what it makes, which must not pass for a second free.
  */

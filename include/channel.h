@@ -39,6 +39,7 @@ struct settings {
 	__u32 no_types; /* the object's module has no BTF */
 	__u32 nr_cpus;
 	__u32 direct_loads; /* the kernel has bpf_rdonly_cast() */
+	__u32 preempted_anywhere; /* also inside the program of a tracepoint */
 	__u32 tombstones;
 	__u32 use_direct; /* whether to use the array of records, which would exceed a small limit
 			   */

@@ -48,7 +48,8 @@ struct old_free {
 	X("fentry", vmalloc_freed) \
 	X("fentry", high_tasklet_queued) \
 	X("raw_tp", hrtimer_runs) \
-	X("raw_tp", work_runs)
+	X("raw_tp", work_runs) \
+	X("raw_tp", percpu_allocated)
 
 #define AS_PAIR(section, name) PAIR_##name,
 enum pair { PAIRED_HOOKS(AS_PAIR) NR_PAIRED_HOOKS };
@@ -141,7 +142,7 @@ struct heap_state {
 	__u64 in_batches;
 	/* Set by the loader at the end of the first round. */
 	__u64 noting_new_memory;
-	__u64 marks[1 << MARK_BITS], moved_marks[1 << MARK_BITS]; /* see bpf/heap/spares.h */
+	__u64 marks[2][1 << MARK_BITS]; /* see bpf/heap/spares.h */
 	/* Call sites that are known to be of no interest. */
 	__u64 ignored[NR_IGNORED];
 	/* How many records there are for the addresses with each hash, a byte for each. */

@@ -9,6 +9,7 @@
 
 #include "charges.h"
 #include "findings.h"
+#include "preemption.h"
 #include "slabs.h"
 #include "table.h"
 
@@ -200,7 +201,7 @@ static __always_inline void meet_item(void *ctx, __u64 item, __u64 function, enu
 				      bool queued)
 {
 	if (is_followed(function))
-		meet_followed_item(ctx, item, function, type, queued);
+		UNPREEMPTED(meet_followed_item(ctx, item, function, type, queued));
 }
 
 static __always_inline void meet_work(void *ctx, __u64 work, bool queued)

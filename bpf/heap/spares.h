@@ -10,72 +10,81 @@
 
 #include "state.h"
 
+/* The order in which a hook's programs run. */
+enum turn {
+	TURN_FIRST,
+	TURN_reserve1,
+	TURN_reserve2,
+	TURN_spare,
+};
+
 /*
- * A hook's programs get one context, which is on the stack, and so is no other call's meanwhile. The
- * program that deals with the call leaves that as its mark, and the last takes the mark away.
+ * A hook's programs get one context, which is on the stack, and so is no other call's meanwhile. A
+ * call that has been dealt with has a mark: that address, with the turn of the last program that
+ * ran in its lowest bits. The spare takes the mark away.
  */
-static __always_inline __u64 *place_of_mark(__u64 mark)
-{
-	return &heap.marks[bounded(ADDRESS_HASH(mark) >> (64 - MARK_BITS), 1 << MARK_BITS)];
-}
+#define CONTEXT_OF(mark) ((mark) & ~7ULL)
+#define PLACE_OF(mark, n) \
+	(&heap.marks[n][bounded(ADDRESS_HASH(CONTEXT_OF(mark)) >> (64 - ((n) + 1) * MARK_BITS), 1 << MARK_BITS)])
 
-/* A mark that was lost would have its call dealt with twice, so one that is in the way is moved. */
-static __always_inline __u64 *second_place_of(__u64 mark)
-{
-	return &heap.moved_marks[bounded(ADDRESS_HASH(mark) >> (64 - 2 * MARK_BITS), 1 << MARK_BITS)];
-}
-
+/* A mark that was lost would have its call dealt with twice, so each has a second place. */
 static __always_inline void leave_mark(__u64 mark)
 {
-	__u64 *place = place_of_mark(mark), other = *place;
+	__u64 *place = PLACE_OF(mark, 0), other = *place;
 
-	/* It is in its second place before it leaves the first. The loser of a race goes there too. */
-	if (other && other != mark)
-		*second_place_of(other) = other;
+	if (other && CONTEXT_OF(other) != CONTEXT_OF(mark))
+		*PLACE_OF(other, 1) = other;
 	if (__sync_val_compare_and_swap(place, other, mark) != other)
-		*second_place_of(mark) = mark;
+		*PLACE_OF(mark, 1) = mark;
 }
 
-static __always_inline bool has_mark(__u64 *place, __u64 mark, bool take)
+/* A mark of this turn or a later one is left from an earlier call, whose spare was skipped. */
+static __always_inline bool passes_mark_on(__u64 *place, __u64 context, enum turn turn)
 {
-	return (take ? __sync_val_compare_and_swap(place, mark, 0) : *place) == mark;
+	__u64 mark = *place;
+	bool is_ours = mark < context + turn;
+
+	if (CONTEXT_OF(mark) != context)
+		return false;
+	__sync_val_compare_and_swap(place, mark, is_ours && turn != TURN_spare ? context + turn : 0);
+	return is_ours;
 }
 
-static __always_inline bool is_left_to_me(void *ctx, __u32 pair, bool is_last)
+static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 {
-	__u64 mark = as_number(ctx);
+	__u64 context = as_number(ctx);
 
-	if (has_mark(place_of_mark(mark), mark, is_last) || has_mark(second_place_of(mark), mark, is_last) ||
-	    shared.phase < PHASE_TRACING)
+	if (passes_mark_on(PLACE_OF(context, 0), context, turn) ||
+	    passes_mark_on(PLACE_OF(context, 1), context, turn) || shared.phase < PHASE_TRACING)
 		return false;
 	__sync_fetch_and_add(&heap.rescued[pair], 1);
-	if (!is_last)
-		leave_mark(mark);
+	if (turn != TURN_spare)
+		leave_mark(context + turn);
 	return true;
 }
 
-#define STAND_IN(section, name, suffix, is_last)              \
-	SEC(section)                                          \
-	int name##suffix(__u64 *ctx)                          \
-	{                                                     \
-		if (is_left_to_me(ctx, PAIR_##name, is_last)) \
-			on_##name(ctx);                       \
-		return 0;                                     \
+#define STAND_IN(section, name, turn)                            \
+	SEC(section)                                             \
+	int name##_##turn(__u64 *ctx)                            \
+	{                                                        \
+		if (is_left_to(TURN_##turn, ctx, PAIR_##name))   \
+			on_##name(ctx);                          \
+		return 0;                                        \
 	}
 
 /* Defines the programs NAME and NAME_spare, which call on_NAME(). */
-#define PAIR(section, name)                     \
-	SEC(section)                            \
-	int name(__u64 *ctx)                    \
-	{                                       \
-		leave_mark(as_number(ctx)); \
-		on_##name(ctx);                 \
-		return 0;                       \
-	}                                       \
-	STAND_IN(section, name, _spare, true)
+#define PAIR(section, name)                      \
+	SEC(section)                             \
+	int name(__u64 *ctx)                     \
+	{                                        \
+		leave_mark(as_number(ctx));      \
+		on_##name(ctx);                  \
+		return 0;                        \
+	}                                        \
+	STAND_IN(section, name, spare)
 
-#define RESERVES(section, name)                   \
-	STAND_IN(section, name, _reserve1, false) \
-	STAND_IN(section, name, _reserve2, false)
+#define RESERVES(section, name)           \
+	STAND_IN(section, name, reserve1) \
+	STAND_IN(section, name, reserve2)
 
 #endif

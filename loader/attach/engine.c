@@ -143,6 +143,8 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 	if (!engine->built_in || targets_init())
 		return -errno;
 	engine->settings.direct_loads = kernel_has_function("bpf_rdonly_cast");
+	/* The newest kernels guard a tracepoint with this kind of SRCU, and leave preemption on. */
+	engine->settings.preempted_anywhere = kernel_has_function("init_srcu_struct_fast") && kernel_has_function("bpf_local_irq_save");
 	engine->object = engine_open(engine, engine_bpf__elf_bytes);
 	if (!engine->object)
 		return -errno;
@@ -163,9 +165,6 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 		return -errno;
 	engine->shared = shared;
 	engine->only_kprobes = options->only_kprobes || is_preemptible(engine);
-	/* The newest kernels guard a tracepoint with this kind of SRCU, and leave preemption on. */
-	engine->preempts_tracepoints =
-		is_preemptible(engine) && kernel_has_function("init_srcu_struct_fast");
 	engine->kretprobes = kretprobe_limits(cpus);
 	engine->kprobes =
 		kprobes_new(engine_map_fd(engine, SHARED_MAP), engine->kretprobes.instances);

@@ -31,7 +31,6 @@ struct engine {
 	bool enforce;
 	bool watching; /* a netdev's counter */
 	struct kretprobe_limits kretprobes;
-	bool preempts_tracepoints; /* a task can be preempted inside a program of one */
 	bool only_kprobes; /* as asked, or as a task can be preempted inside an fentry program */
 };
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 #include <bpf/bpf.h>
 
@@ -48,7 +49,7 @@ static const struct hook all[] = {
 	{ PAIRED(tasklet_queued), { "__tasklet_schedule" }, ON_ITEM, false },
 	{ PAIRED(high_tasklet_queued), { "__tasklet_hi_schedule" }, ON_ITEM, false },
 	{ PAIRED(rcu_queued), { "call_rcu" }, ON_ITEM, false },
-	{ ALONE(percpu_allocated), { "percpu_alloc_percpu" }, ON_BLOCK, false },
+	{ PAIRED(percpu_allocated), { "percpu_alloc_percpu" }, ON_BLOCK, false },
 	{ ALONE(allocated_without_lock),
 	  { "_kmalloc_nolock_noprof", "kmalloc_nolock_noprof" },
 	  ON_BLOCK,
@@ -113,9 +114,22 @@ static bool is_wanted(const struct engine *engine, const struct hook *hook,
 		      const struct bpf_program *program)
 {
 	if (strstr(bpf_program__name(program), "_reserve"))
-		return engine->preempts_tracepoints;
+		return engine->settings.preempted_anywhere;
 	return !hook->optional || !is_on_trampoline(program) ||
 	       kernel_has_function(function_of(hook));
+}
+
+/*
+ * A map that grows on demand has a small stock for each CPU, which an interrupt renews. With
+ * PREEMPT_RT a thread does that, and comes too late for a burst, so the table is then made whole.
+ */
+static void size_table(struct bpf_map *table, __u32 entries)
+{
+	struct utsname system;
+
+	bpf_map__set_max_entries(table, entries);
+	if (!uname(&system) && strstr(system.version, "PREEMPT_RT"))
+		bpf_map__set_map_flags(table, 0);
 }
 
 static int load(struct heap_hooks *hooks, const struct engine *engine, __u32 room)
@@ -125,8 +139,7 @@ static int load(struct heap_hooks *hooks, const struct engine *engine, __u32 roo
 	hooks->object = engine_open(engine, heap_bpf__elf_bytes);
 	if (!hooks->object)
 		return -errno;
-	bpf_map__set_max_entries(bpf_object__find_map_by_name(hooks->object, "allocations"),
-				 room + engine->settings.tombstones);
+	size_table(bpf_object__find_map_by_name(hooks->object, "allocations"), room + engine->settings.tombstones);
 	for (const struct hook *hook = all; hook < all + ARRAY_SIZE(all); hook++) {
 		for (size_t turn = 0; turn < ARRAY_SIZE(suffixes); turn++) {
 			struct bpf_program *program = program_of(hooks, hook, turn);

@@ -14,11 +14,12 @@
  * The functions in which the kernel calls an allocator to make something that their caller must
  * later free. kstrdup(), kmemdup() and krealloc() need no entry: they pass their caller's address
  * on. Where a compiler may inline one into another, both are here. So are the names of other
- * kernels, as a name that this one lacks does no harm.
+ * kernels, as a name that this one lacks does no harm. kstrdup_const() is left out, since the kernel
+ * uses it for names that it owns itself, such as a cache's.
  */
 /* clang-format off */
 static const char *const helpers[] = {
-	"kvmalloc_node", "__kvmalloc_node_noprof", "kasprintf", "kvasprintf", "kstrdup_const",
+	"kvmalloc_node", "__kvmalloc_node_noprof", "kasprintf", "kvasprintf",
 	"match_strdup", "kmemdup_array", "strndup_user", "argv_split",
 	"__alloc_percpu", "__alloc_percpu_gfp", "percpu_ref_init", "__percpu_counter_init",
 	"__percpu_counter_init_many", "init_srcu_struct_fields",

@@ -5,8 +5,10 @@
 . "$here/workloads.sh"
 
 work_reload() {
-	modprobe -a smc nvme-rdma nvmet-rdma && wait_for modprobe -ra nvme-rdma nvmet-rdma smc &&
-		modprobe -a smc nvme-rdma nvmet-rdma
+	local modules=(nvme-rdma nvmet-rdma)
+
+	! modprobe -qn smc || modules+=(smc)
+	modprobe -a "${modules[@]}" && wait_for modprobe -ra "${modules[@]}" && modprobe -a "${modules[@]}"
 }
 
 work_backchannel() {
@@ -25,6 +27,7 @@ if [[ ${1-} == --round ]]; then
 fi
 
 need_workloads
+modprobe -q smc
 (($#)) || set -- "${WORKLOADS[@]}" nfs reload
 [[ -z $(smc_obstacle) || " $* " != *' smc '* ]] || skip smc "$(smc_obstacle)"
 read -ra chosen <<<"$([[ -n $(smc_obstacle) ]] && echo "${*/#smc/}" || echo "$*")"
