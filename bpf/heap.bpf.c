@@ -38,11 +38,23 @@ static __always_inline void add_from_cache(__u64 address, __u64 cache, __u64 sta
 		       LOAD_NUMBER(cache, kmem_cache, size));
 }
 
+/* A kmalloc() that is too large for a slab passes two tracepoints. */
+static __always_inline bool is_told_again(const __u64 *ctx)
+{
+	const struct allocation *known = (__s64)ctx[2] > (__s64)PAGE_SIZE ? find_allocation(ctx[1]) : NULL;
+
+	return known && known->state == ALLOCATION_LIVE && known->size == ctx[2] &&
+	       known->maker == (__u32)bpf_get_current_pid_tgid();
+}
+
 /* After the call site and the address, kmalloc() gives two sizes, and the others their cache. */
 static __noinline void allocate_from_slab(__u64 *ctx)
 {
-	__u64 stack = ctx[1] > NO_MEMORY ? charge(ctx) : 0, cache = ctx[2];
+	__u64 stack, cache = ctx[2];
 
+	if (is_told_again(ctx))
+		return;
+	stack = ctx[1] > NO_MEMORY ? charge(ctx) : 0;
 	if (!stack)
 		forget_address(ctx[1]);
 	else if ((__s64)cache >= 0)

@@ -31,6 +31,10 @@ expect "the stale call has its three stacks" 'findings | length == 1 and (.[0] |
 	all(.stacks.access, .stacks.free, .stacks.alloc; within("stranger")))'
 expect "the run is complete" 'summary | .complete and .created.cm_id > 500 and .live.cm_id == 0'
 expect_quiet_kernel
-check "fixes knows this kernel" eval "rdmalife fixes --json | query 'any(.name == \"cma-id-table\" and .state == \"needed\") and
-	all(.state != \"unknown\" or .module == \"siw\")' -"
+if [[ $(uname -r) == *-@(amd64|arm64) ]]; then
+	check "fixes knows this kernel" eval "rdmalife fixes --json | query 'any(.name == \"cma-id-table\" and .state == \"needed\") and
+		all(.state != \"unknown\" or .module == \"siw\")' -"
+else
+	check "fixes claims nothing of a kernel that is not Debian's" eval "rdmalife fixes --json | query 'all(.state != \"present\")' -"
+fi
 finish
