@@ -291,6 +291,7 @@ static __always_inline void on_rcu_queued(__u64 *ctx)
 PAIRED_HOOKS(PAIR)
 RESERVES("raw_tp", allocated)
 RESERVES("raw_tp", freed)
+RESERVES("raw_tp", work_runs)
 
 /* The rest run with interrupts off, or all but never on top of themselves, and have no spare. */
 

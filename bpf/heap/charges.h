@@ -10,6 +10,7 @@
 #include "hooks.h"
 #include "links.h"
 #include "paths.h"
+#include "preemption.h"
 #include "slabs.h"
 
 /* A helper's caller must be this near. Further out, the kernel is allocating for its own ends. */
@@ -74,14 +75,27 @@ static __always_inline bool is_ignored(__u64 address)
 	return *ignored_place(address) == code_key(address);
 }
 
+static __always_inline __u32 learn_class(__u64 address, __u64 key)
+{
+	static const char format[] = "%ps";
+	struct loan loan;
+	struct frames *buffer = borrow_frames(&loan);
+	__u32 class;
+
+	if (!buffer)
+		return CODE_OTHER;
+	bpf_snprintf((char *)buffer, sizeof(*buffer), format, &address, sizeof(address));
+	class = class_of_name(hash_name(buffer));
+	return_frames(&loan);
+	bpf_map_update_elem(&classes, &key, &class, BPF_NOEXIST);
+	return class;
+}
+
 /* Returns an enum code_class. */
 __noinline __u32 class_of(__u64 address)
 {
-	static const char format[] = "%ps";
 	__u64 key = code_key(address);
 	const __u32 *known = bpf_map_lookup_elem(&classes, &key);
-	struct frames *buffer;
-	struct loan loan;
 	__u32 class;
 
 	if (known) {
@@ -89,13 +103,7 @@ __noinline __u32 class_of(__u64 address)
 			*ignored_place(address) = key;
 		return *known;
 	}
-	buffer = borrow_frames(&loan);
-	if (!buffer)
-		return CODE_OTHER;
-	bpf_snprintf((char *)buffer, sizeof(*buffer), format, &address, sizeof(address));
-	class = class_of_name(hash_name(buffer));
-	return_frames(&loan);
-	bpf_map_update_elem(&classes, &key, &class, BPF_NOEXIST);
+	UNPREEMPTED(class = learn_class(address, key));
 	return class;
 }
 
