@@ -22,10 +22,13 @@ static __always_inline __u64 iw_id_handler_code(const struct hit *hit)
 	return READ_POINTER(hit->address, iw_cm_id, cm_handler);
 }
 
-/* dealloc_work_entries() comes before the free, but also after an allocation has failed. */
-static __always_inline __u32 iw_id_in_use(const struct hit *hit)
+/*
+ * dealloc_work_entries() comes before the free, but also after an allocation has failed. Where that
+ * is inlined, the put of the last reference stands for it.
+ */
+static __always_inline __u32 iw_id_in_use(const struct hit *hit, int last)
 {
-	return READ_NUMBER(hit->address, iwcm_id_private, refcount.refs.counter) ? FACT_NOT_NOW : 0;
+	return READ_NUMBER(hit->address, iwcm_id_private, refcount.refs.counter) != last ? FACT_NOT_NOW : 0;
 }
 
 static const struct kind_facts iw_cm_id_facts = {

@@ -17,7 +17,8 @@
 	X(iw_cm, cm_event_handler,     IW_CM_ID, CHECK,    ARG(0), 0)				\
 	X(iw_cm, rem_ref,              IW_CM_ID, CHECK,    ARG(0), 0)				\
 	X(iw_cm, iw_destroy_cm_id,     IW_CM_ID, TEARDOWN, ARG(0), 0)				\
-	X(iw_cm, dealloc_work_entries, IW_CM_ID, RELEASE,  ARG(0), iw_id_in_use(hit))
+	X(iw_cm, dealloc_work_entries, IW_CM_ID, RELEASE,  ARG(0), iw_id_in_use(hit, 0))		\
+	X(iw_cm, iwcm_deref_id,        IW_CM_ID, RELEASE,  ARG(0), iw_id_in_use(hit, 1))
 /* clang-format on */
 
 #endif

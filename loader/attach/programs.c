@@ -186,8 +186,8 @@ static bool can_do_without(const struct targets *targets, const struct row *row)
 	const struct kind_descriptor *kind = kinds[row->kind];
 
 	for (int i = 0; i < 2; i++)
-		if (text_is(kind->renamed_probes[i], row->function))
-			return targets_have(targets, kind->renamed_probes[!i]);
+		if (text_is(kind->either_probe[i], row->function))
+			return targets_have(targets, kind->either_probe[!i]);
 	return is_listed(kind->optional_probes, row->function);
 }
 
@@ -196,6 +196,10 @@ static void attach_to(struct programs *programs, const struct targets *targets)
 	struct bpf_object *object;
 
 	for_each_row(site, programs->module) {
+		const char *const *either = kinds[rows[site].kind]->either_probe;
+
+		if (text_is(either[1], rows[site].function) && targets_have(targets, either[0]))
+			programs->means[site] = BY_NOTHING;
 		if (targets_have(targets, rows[site].function))
 			continue;
 		/* A kprobe may still find it in another module. */

@@ -39,14 +39,18 @@ static bool cannot_multiply(const struct tables *tables, const struct pointer *p
 	return (int64_t)pointer->in->record.born < tables->past->baseline || holder->is_bounded;
 }
 
-/* The kernel's own record of an area or a packet points to it too, and may well be old. */
+/*
+ * The kernel's own record of an area or a packet points to it too, and may well be old. A
+ * per-CPU address can be a small number, such as any table of numbers has.
+ */
 static bool is_slot_for(const struct tables *tables, const struct suspect *suspect,
 			const struct pointer *pointer)
 {
 	enum allocator allocator = suspect->allocation->record.allocator;
-	bool has_record = allocator == ALLOCATOR_VMALLOC || allocator == ALLOCATOR_PACKET;
+	bool is_common = allocator == ALLOCATOR_VMALLOC || allocator == ALLOCATOR_PACKET ||
+			 (allocator == ALLOCATOR_PERCPU && !(suspect->allocation->address >> 32));
 
-	return pointer->is_slot && (pointer->in || !has_record) && cannot_multiply(tables, pointer);
+	return pointer->is_slot && (pointer->in || !is_common) && cannot_multiply(tables, pointer);
 }
 
 /* The slots of a table are alike. Stale pointers to an address's earlier objects are not. */

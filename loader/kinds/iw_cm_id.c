@@ -52,6 +52,7 @@ const struct kind_descriptor iw_cm_id_kind = {
 	.find = find,
 	.on_device = true,
 	.parent = parent,
+	.either_probe = { "dealloc_work_entries", "iwcm_deref_id" },
 	.made_in = "iw_create_cm_id",
 	.also_torn_down_in = "iw_destroy_cm_id destroy_cm_id iwcm_deref_id",
 };

@@ -104,7 +104,7 @@ struct kind_descriptor {
 
 	/* Exported functions that a kernel may lack, and that then leave nothing unseen. */
 	const char *optional_probes;
-	const char *renamed_probes[2]; /* a kernel has either of these */
+	const char *either_probe[2]; /* the second is probed only if a kernel lacks the first */
 
 	/* For `explain`: the functions that allocate it, and those that tear it down. */
 	const char *made_in, *torn_down_in;
