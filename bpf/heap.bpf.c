@@ -292,6 +292,8 @@ PAIRED_HOOKS(PAIR)
 RESERVES("raw_tp", allocated)
 RESERVES("raw_tp", freed)
 RESERVES("raw_tp", work_runs)
+RESERVES("fentry", freed_by_rcu)
+RESERVES("fentry", rcu_queued)
 
 /* The rest run with interrupts off, or all but never on top of themselves, and have no spare. */
 

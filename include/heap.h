@@ -10,6 +10,7 @@
 #define NR_ITEMS 6
 #define FILTER_BITS 18
 #define NR_IGNORED 4096
+#define NR_MARKING_CPUS 256
 #define MARK_BITS 14
 #define NR_PAIRS 16
 #define MAX_UNKNOWN_ALLOCATORS 64
@@ -142,7 +143,8 @@ struct heap_state {
 	__u64 in_batches;
 	/* Set by the loader at the end of the first round. */
 	__u64 noting_new_memory;
-	__u64 marks[2][1 << MARK_BITS]; /* see bpf/heap/spares.h */
+	/* See bpf/heap/spares.h. Each CPU's last mark has a cache line of its own. */
+	__u64 marks[2][1 << MARK_BITS], last_marks[NR_MARKING_CPUS][8];
 	/* Call sites that are known to be of no interest. */
 	__u64 ignored[NR_IGNORED];
 	/* How many records there are for the addresses with each hash, a byte for each. */

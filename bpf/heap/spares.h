@@ -10,6 +10,13 @@
 
 #include "state.h"
 
+/* clang-format off */
+struct task_struct___stack { void *stack; } CO_RE;
+/* clang-format on */
+
+/* A task's stack has this size, or twice that. */
+#define SMALL_STACK 16384
+
 /* The order in which a hook's programs run. */
 enum turn {
 	TURN_FIRST,
@@ -27,11 +34,14 @@ enum turn {
 #define PLACE_OF(mark, n) \
 	(&heap.marks[n][bounded(ADDRESS_HASH(CONTEXT_OF(mark)) >> (64 - ((n) + 1) * MARK_BITS), 1 << MARK_BITS)])
 
+#define LAST_MARK (heap.last_marks[bpf_get_smp_processor_id() % NR_MARKING_CPUS][0])
+
 /* A mark that was lost would have its call dealt with twice, so each has a second place. */
 static __always_inline void leave_mark(__u64 mark)
 {
 	__u64 *place = PLACE_OF(mark, 0), other = *place;
 
+	LAST_MARK = mark;
 	if (other && CONTEXT_OF(other) != CONTEXT_OF(mark))
 		*PLACE_OF(other, 1) = other;
 	if (__sync_val_compare_and_swap(place, other, mark) != other)
@@ -50,12 +60,27 @@ static __always_inline bool passes_mark_on(__u64 *place, __u64 context, enum tur
 	return is_ours;
 }
 
+/*
+ * An interrupt on top of the spare leaves a mark behind, and the next interrupt has the same
+ * context. That mark is not this call's if the interrupted task has left one since.
+ */
+static __always_inline bool is_outdated(__u64 context)
+{
+	__u64 last = LAST_MARK, stack;
+
+	if (CONTEXT_OF(last) == context)
+		return false;
+	stack = READ_POINTER(bpf_get_current_task(), task_struct___stack, stack);
+	return last - stack < SMALL_STACK && context - stack >= 2ULL * SMALL_STACK;
+}
+
 static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 {
 	__u64 context = as_number(ctx);
+	bool is_marked = passes_mark_on(PLACE_OF(context, 0), context, turn) ||
+			 passes_mark_on(PLACE_OF(context, 1), context, turn);
 
-	if (passes_mark_on(PLACE_OF(context, 0), context, turn) ||
-	    passes_mark_on(PLACE_OF(context, 1), context, turn) || shared.phase < PHASE_TRACING)
+	if ((is_marked && !is_outdated(context)) || shared.phase < PHASE_TRACING)
 		return false;
 	__sync_fetch_and_add(&heap.rescued[pair], 1);
 	if (turn != TURN_spare)

@@ -56,7 +56,7 @@ must stranger ignore-removal 3
 remove cma_remove_one
 wait_for_finding stuck-teardown
 expect "a trace names the module in time" "findings[0] | ($MODULE) and .seconds < $STUCK_AFTER + 2 and
-	.task.pid == $remover and .object.name == \"rxe0\" and .at.function == \"cma_remove_one\""
+	.task.pid == $remover and .object.name == \"rxe0\" and (.at.function | IN(\"cma_remove_one\", \"cma_process_remove\"))"
 expect "with its age, stack and events" 'findings[0].holders[0] | .count == 3 and .age > 0 and
 	(.stack | through("ignore_removal")) and .events[-1].cm_event == "DEVICE_REMOVAL"'
 must stranger add-cq

@@ -15,7 +15,6 @@ left() {
 
 need
 need_stranger
-[[ $(uname -m) == x86_64 ]] || skip_all "only on x86-64 are unloadings judged"
 trace_start
 must come_and_go
 must stranger log-bug
