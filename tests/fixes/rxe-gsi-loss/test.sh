@@ -9,7 +9,9 @@ scenario() {
 	rping -c -a "${ADDRESS%.*}.2" -p 7118 &
 	client=$!
 	wait_for eval 'rdma resource show cm_id | grep "state CONNECT .*:7118"' && ip link set dummy0 down && sleep 7 &&
-		kill -KILL $client && ip link set dummy0 up || return "$BROKE"
+		ip link set dummy0 up || return "$BROKE"
+	# It may have been told of the failure already.
+	kill -KILL $client 2>/dev/null
 	! rdma resource show qp | grep 'type GSI state ERR' || return "$SHOWS"
 	wait_for grep -s 0000:ffff: /sys/class/infiniband/rxe0/ports/1/gids/{0,1,2} -q || return "$BROKE"
 	# On 6.1 the QP is said to be ready again, but receives nothing.
