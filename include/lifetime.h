@@ -58,7 +58,8 @@
 	X(OOPSES,     "oopses")		\
 	X(LOG,	      "log")		\
 	X(ALLOCATIONS, "allocations")	\
-	X(CHECKS,     "checks")
+	X(CHECKS,     "checks")	\
+	X(PATHS,      "paths")
 
 #define AS_NAME(id, name) name,
 #define AS_ACTION(id, name) ACTION_##id,

@@ -7,6 +7,7 @@
 #include <net/sock.h>
 #include <trace/events/kmem.h>
 
+#include "delays.h"
 #include "wrappers.h"
 
 void checked_kfree(const void *object);
@@ -59,6 +60,8 @@ static bool detain(struct freed_object *entry, size_t room, unsigned long caller
 	entry->size = min3(allocation.size ?: room, room, (size_t)U32_MAX);
 	entry->maker = allocation.maker;
 	entry->freer = current_actor(caller);
+	if (static_branch_unlikely(&exploring))
+		delays_note_free((unsigned long)entry->object, entry->size);
 	if (!entry->size || !quarantine_add(entry))
 		return false;
 	/* For `trace --heap`. By naming this module as the caller, it says that readers may remain.

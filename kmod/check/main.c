@@ -8,7 +8,7 @@
 #include <linux/netdevice.h>
 #include <linux/shrinker.h>
 
-#include "reach.h"
+#include "paths.h"
 #include "wrappers.h"
 
 static unsigned int quarantine_mib = 16;
@@ -91,13 +91,13 @@ static void remove_shrinker(void)
 
 static void module_comes(void)
 {
-	reach_forget();
 	/* Each load of a module leaves stacks behind that will never be seen again. */
 	if (stacks_running_out()) {
 		stacks_forget();
 		allocations_forget();
 		quarantine_flush();
 	}
+	paths_forget_addresses();
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)
@@ -123,7 +123,6 @@ static void free_tables(void)
 	quarantine_exit();
 	allocations_exit();
 	stacks_exit();
-	reach_exit();
 	report_to_tracer(0);
 }
 
@@ -142,9 +141,14 @@ static int __init check_init(void)
 	err = register_netdevice_notifier(&netdev_notifier);
 	if (err)
 		goto shrinker;
+	err = paths_init();
+	if (err)
+		goto notifier;
 	register_module_notifier(&module_notifier);
 	return 0;
 
+notifier:
+	unregister_netdevice_notifier(&netdev_notifier);
 shrinker:
 	remove_shrinker();
 tables:
@@ -157,6 +161,7 @@ static void __exit check_exit(void)
 {
 	unregister_netdevice_notifier(&netdev_notifier);
 	unregister_module_notifier(&module_notifier);
+	paths_exit();
 	remove_shrinker();
 	free_tables();
 }

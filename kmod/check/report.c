@@ -4,8 +4,8 @@
 #include <linux/pid.h>
 #include <linux/sched.h>
 
+#include "delays.h"
 #include "frame_names.h"
-#include "reach.h"
 #include "report.h"
 
 #define SITE_BITS 10
@@ -144,8 +144,8 @@ static noinline void check_poisoned(unsigned long address, size_t size, bool wri
 
 void check_access(unsigned long address, size_t size, bool write, unsigned long caller)
 {
-	if (static_branch_unlikely(&noting_reach))
-		reach_note(caller);
+	if (static_branch_unlikely(&exploring))
+		delays_note_access(address, caller);
 	if (size && is_poisoned(address))
 		check_poisoned(address, size, write, caller);
 }

@@ -13,7 +13,6 @@
 #include "frame_names.h"
 #include "stacks.h"
 
-#define MAX_STACKS 16384
 #define HEAD_BITS 10
 /* The frames of the runtime and the unwinder that may come before the caller's. */
 #define OWN_FRAMES 8

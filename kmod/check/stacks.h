@@ -6,6 +6,7 @@
 #include <linux/types.h>
 
 #define MAX_DEPTH 20
+#define MAX_STACKS 16384
 
 struct module;
 

@@ -7,7 +7,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "trouble.h"
+#include "failures.h"
 #include "wrappers.h"
 
 #define WORDS long a0, long a1, long a2, long a3, long a4, long a5
@@ -31,24 +31,48 @@ static void *made(void *object, size_t size, unsigned long caller)
 	return object;
 }
 
-#define ALLOCATES(name, n, length)                                                         \
-	WRAPPER(name)                                                                      \
-	{                                                                                  \
-		return must_fail() ? NULL : made(real_##name(SAME_WORDS), a##n, _RET_IP_); \
+/*
+ * Which argument has the flags depends on the kernel's configuration, so any that could be flags
+ * with __GFP_NOFAIL counts. A mistake spares a call that could have failed.
+ */
+static noinline bool allocation_fails(const char *callee, unsigned long caller, int size_at, WORDS)
+{
+	const long arguments[] = { SAME_WORDS };
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(arguments); i++) {
+		gfp_t flags = (__force gfp_t)arguments[i];
+
+		if (i != size_at && flags <= __GFP_BITS_MASK && flags & __GFP_NOFAIL && flags & __GFP_DIRECT_RECLAIM)
+			return false;
+	}
+	return call_fails(callee, caller);
+}
+
+#define HAS_NO_MEMORY(name, size_at) \
+	(static_branch_unlikely(&exploring) && allocation_fails(#name, _RET_IP_, size_at, SAME_WORDS))
+#define IS_REFUSED(name) must_fail(#name, _RET_IP_)
+
+#define MAKER(name, failure, size_at, size)                         \
+	WRAPPER(name)                                               \
+	{                                                           \
+		if (HAS_NO_MEMORY(name, size_at))                   \
+			return failure;                             \
+		return made(real_##name(SAME_WORDS), size, _RET_IP_); \
 	}
 
-#define IMPORTS(name, n, length)                                                    \
-	WRAPPER(name)                                                               \
-	{                                                                           \
-		return must_fail() ? ERR_PTR(-ENOMEM) :                             \
-				     made(real_##name(SAME_WORDS), a##n, _RET_IP_); \
-	}
+#define ALLOCATES(name, n, length) MAKER(name, NULL, n, a##n)
+#define MAKES(name, n, length) MAKER(name, NULL, -1, 0)
+#define IMPORTS(name, n, length) MAKER(name, ERR_PTR(-ENOMEM), n, a##n)
+#define IMPORTS_TEXT(name, n, length) MAKER(name, ERR_PTR(-ENOMEM), -1, 0)
 
-#define IMPORTS_TEXT(name, n, length)                                            \
-	WRAPPER(name)                                                            \
-	{                                                                        \
-		return must_fail() ? ERR_PTR(-ENOMEM) :                          \
-				     made(real_##name(SAME_WORDS), 0, _RET_IP_); \
+/* "error" is 0 for a function that fails with NULL. */
+#define FAILS(name, error, length)                          \
+	WRAPPER(name)                                    \
+	{                                                \
+		if (HAS_NO_MEMORY(name, -1))             \
+			return ERR_PTR(-(error));        \
+		return real_##name(SAME_WORDS);          \
 	}
 
 #define PRINTS(name, n, length)                                                    \
@@ -58,41 +82,42 @@ static void *made(void *object, size_t size, unsigned long caller)
 		va_list arguments;                                                 \
 		char *text;                                                        \
                                                                                    \
+		if (!(flags & __GFP_NOFAIL) && IS_REFUSED(name))                   \
+			return NULL;                                               \
 		va_start(arguments, format);                                       \
-		text = must_fail() ? NULL : kvasprintf(flags, format, arguments);  \
+		text = kvasprintf(flags, format, arguments);                       \
 		va_end(arguments);                                                 \
 		return made(text, 0, _RET_IP_);                                    \
 	}
 
-#define MAKES(name, n, length)                                                          \
-	WRAPPER(name)                                                                   \
-	{                                                                               \
-		return must_fail() ? NULL : made(real_##name(SAME_WORDS), 0, _RET_IP_); \
-	}
-
 /* An object that has to move is freed here, so that its old place goes into the quarantine. */
-#define RESIZES(name, n, length)                                                              \
-	WRAPPER(name)                                                                         \
-	{                                                                                     \
-		void *old = (void *)a0, *moved;                                               \
-		size_t room = ZERO_OR_NULL_PTR(old) ? 0 : ksize(old);                         \
-                                                                                              \
-		if (a1 && a1 <= room && !is_poisoned(a0))                                     \
-			return made(real_##name(SAME_WORDS), a1, _RET_IP_);                   \
-		moved = must_fail() ? NULL :                                                  \
-				      made(real_##name(0, a1, a2, a3, a4, a5), a1, _RET_IP_); \
-		if (moved && room) {                                                          \
-			memcpy(moved, old, min_t(size_t, room, a1));                          \
-			free_slab(old, _RET_IP_);                                             \
-		}                                                                             \
-		return moved;                                                                 \
+#define RESIZES(name, n, length)                                                      \
+	WRAPPER(name)                                                                 \
+	{                                                                             \
+		void *old = (void *)a0, *moved;                                       \
+		size_t room = ZERO_OR_NULL_PTR(old) ? 0 : ksize(old);                 \
+                                                                                      \
+		if (a1 && a1 <= room && !is_poisoned(a0))                             \
+			return made(real_##name(SAME_WORDS), a1, _RET_IP_);           \
+		if (a1 && HAS_NO_MEMORY(name, 1))                                     \
+			return NULL;                                                  \
+		moved = made(real_##name(0, a1, a2, a3, a4, a5), a1, _RET_IP_);       \
+		if (moved && room) {                                                  \
+			memcpy(moved, old, min_t(size_t, room, a1));                  \
+			free_slab(old, _RET_IP_);                                     \
+		}                                                                     \
+		return moved;                                                         \
 	}
 
 #define OPENS(name, n, length)                             \
 	WRAPPER(name)                                      \
 	{                                                  \
-		void *result = real_##name(SAME_WORDS);    \
+		void *result;                              \
                                                            \
+		/* kernel_accept() clears its pointer when it fails, and the others leave it. */ \
+		if (n != 1 && IS_REFUSED(name))            \
+			return ERR_PTR(-ENOMEM);           \
+		result = real_##name(SAME_WORDS);          \
 		if (!(int)(long)result)                    \
 			made(*(void **)a##n, 0, _RET_IP_); \
 		return result;                             \
@@ -112,19 +137,15 @@ static void *made(void *object, size_t size, unsigned long caller)
 	}
 
 /*
- * The checks are in a function apart, so that a call which needs none saves no register. "before"
- * and "after" are statements, which may use "caller".
+ * The checks are in a function apart, so that a call which needs none saves no register. They are
+ * statements, which may use "caller". While an explorer runs, every address may be poisoned.
  */
-#define GUARDED(name, needs_checks, before, after)                        \
+#define GUARDED(name, needs_checks, checks)                               \
 	void *real_##name(WORDS) asm(#name);                              \
 	static noinline void *guarded_##name(WORDS, unsigned long caller) \
 	{                                                                 \
-		void *result;                                             \
-                                                                          \
-		before;                                                   \
-		result = real_##name(SAME_WORDS);                         \
-		after;                                                    \
-		return result;                                            \
+		checks;                                                   \
+		return real_##name(SAME_WORDS);                           \
 	}                                                                 \
 	WRAPPER(name)                                                     \
 	{                                                                 \
@@ -133,23 +154,28 @@ static void *made(void *object, size_t size, unsigned long caller)
 		return real_##name(SAME_WORDS);                           \
 	}
 
-#define READS(name, n, length) \
-	GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, false, caller), )
-
-#define FILLS(name, n, length) \
-	GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, true, caller), )
-
-#define WRITES(name, n, length)                                                         \
-	GUARDED(name, static_branch_unlikely(&making_trouble) || may_be_poisoned(a##n), \
-		check_access(a##n, length, true, caller), delay_if_chosen(caller))
+#define READS(name, n, length) GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, false, caller))
+#define WRITES(name, n, length) GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, true, caller))
 
 #define USES_TWO(name, length, write)                             \
 	GUARDED(name, may_be_poisoned(a0) || may_be_poisoned(a1), \
 		check_access(a1, length, false, caller);          \
-		check_access(a0, length, write, caller), )
+		check_access(a0, length, write, caller))
 
 #define COMPARES(name, n, length) USES_TWO(name, length, false)
 #define COPIES(name, n, length) USES_TWO(name, length, true)
+
+/* A copy that faults says how many bytes are left. One from user space clears those. */
+#define CROSSES(name, n, length)                                               \
+	GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, !n, caller); \
+		if (a2 && must_fail(#name, caller)) return n ? (void *)a2 : clear_copy(a0, a2))
+
+static __maybe_unused void *clear_copy(long to, long size)
+{
+	memset((void *)to, 0, size);
+	return (void *)size;
+}
+
 #define UNKNOWN(name, n, length)                      \
 	WRAPPER(name)                                 \
 	{                                             \

@@ -114,7 +114,7 @@ static bool is_wanted(const struct engine *engine, const struct hook *hook,
 		      const struct bpf_program *program)
 {
 	if (strstr(bpf_program__name(program), "_reserve"))
-		return engine->settings.preempted_anywhere;
+		return engine->settings.preempted_anywhere || engine->thorough;
 	return !hook->optional || !is_on_trampoline(program) ||
 	       kernel_has_function(function_of(hook));
 }

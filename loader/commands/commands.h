@@ -10,6 +10,7 @@
 struct kmem;
 
 int command_trace(int argc, char **argv);
+int command_explore(int argc, char **argv);
 int command_mark(int argc, char **argv);
 int command_ls(int argc, char **argv);
 int command_holders(int argc, char **argv);

@@ -143,6 +143,20 @@ static void add_heap_module(struct trace_arguments *arguments, const char *arg)
 	arguments->tracer.heap = true;
 }
 
+static void check_together(struct trace_arguments *arguments)
+{
+	if (arguments->leaks && !arguments->command)
+		exit(fail(STATUS_USAGE,
+			  "--leaks needs a command: rdmalife trace --leaks -- COMMAND"));
+	if (arguments->rounds && !arguments->command)
+		exit(fail(STATUS_USAGE,
+			  "--repeat needs a command: rdmalife trace --heap --repeat 3 -- COMMAND"));
+	/* Growth is a leak, and finding it is what the rounds are for. */
+	arguments->leaks |= arguments->tracer.heap && arguments->rounds > 1;
+	if (arguments->append && !arguments->path)
+		exit(fail(STATUS_USAGE, "--append needs a file: name it with -o"));
+}
+
 static error_t parse(int key, char *arg, struct argp_state *state)
 {
 	struct trace_arguments *arguments = state->input;
@@ -150,6 +164,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case ARGP_KEY_INIT:
+		*arguments = (struct trace_arguments){ .tracer = { .engine.stuck_after = 10 * NS_PER_SECOND,
+							   .debug = debug_data_new() },
+					       .pool = pool_new() };
 		state->child_inputs[0] = &arguments->json;
 		state->child_inputs[1] = tracer->debug;
 		break;
@@ -204,36 +221,25 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_ARGS:
 		arguments->command = &state->argv[state->next];
 		break;
+	case ARGP_KEY_SUCCESS:
+		check_together(arguments);
+		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
 	return 0;
 }
 
-static const struct argp argp = {
+const struct argp trace_options = {
 	.options = options,
 	.parser = parse,
-	.args_doc = "[-- COMMAND...]",
-	.doc = "Follow the lifetimes of RDMA objects, and report stale accesses and stuck teardowns: until interrupted, for a time, or while COMMAND runs.",
 	.children = (const struct argp_child[]){ { .argp = &json_options },
 						 { .argp = &debug_options },
 						 {} },
 };
 
-void trace_parse(int argc, char **argv, struct trace_arguments *arguments)
+void trace_arguments_free(struct trace_arguments *arguments)
 {
-	*arguments = (struct trace_arguments){ .tracer = { .engine.stuck_after = 10 * NS_PER_SECOND,
-							   .debug = debug_data_new() },
-					       .pool = pool_new() };
-	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, arguments);
-	if (arguments->leaks && !arguments->command)
-		exit(fail(STATUS_USAGE,
-			  "--leaks needs a command: rdmalife trace --leaks -- COMMAND"));
-	if (arguments->rounds && !arguments->command)
-		exit(fail(STATUS_USAGE,
-			  "--repeat needs a command: rdmalife trace --heap --repeat 3 -- COMMAND"));
-	/* Growth is a leak, and finding it is what the rounds are for. */
-	arguments->leaks |= arguments->tracer.heap && arguments->rounds > 1;
-	if (arguments->append && !arguments->path)
-		exit(fail(STATUS_USAGE, "--append needs a file: name it with -o"));
+	debug_data_free(arguments->tracer.debug);
+	pool_free(arguments->pool);
 }

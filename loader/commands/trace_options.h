@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command line of rdmalife trace. */
+/* The options of rdmalife trace, which explore has too. */
 #ifndef RDMALIFE_COMMANDS_TRACE_OPTIONS_H
 #define RDMALIFE_COMMANDS_TRACE_OPTIONS_H
+
+#include <argp.h>
 
 #include "trace/tracer.h"
 
@@ -15,7 +17,9 @@ struct trace_arguments {
 	bool json, append, leaks;
 };
 
-/* Ends the program if it is wrong. */
-void trace_parse(int argc, char **argv, struct trace_arguments *arguments);
+/* Its input is a struct trace_arguments, which it fills in whole. It ends the program if they are wrong. */
+extern const struct argp trace_options;
+
+void trace_arguments_free(struct trace_arguments *arguments);
 
 #endif

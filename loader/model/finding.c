@@ -106,6 +106,8 @@ static void visit_frames(const struct visit *visit)
 	visit_stack(visit, finding->stacks.access);
 	visit_stack(visit, finding->stacks.alloc);
 	visit_stack(visit, finding->stacks.free);
+	if (finding->injected)
+		visit_stack(visit, finding->injected->stack);
 	for_each(holder, finding->holding.holders) {
 		visit_stack(visit, holder->stack);
 		if (holder->object.task)

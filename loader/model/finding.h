@@ -31,6 +31,14 @@ struct access {
 	const char *field;
 };
 
+/* The failure or the delay that an exploration had made. */
+struct injection {
+	const char *kind, *path;
+	const char *function; /* the one that failed */
+	struct stack stack;
+	const char *replay; /* a command */
+};
+
 struct finding_stacks {
 	struct stack access, alloc, free;
 };
@@ -76,6 +84,8 @@ struct finding {
 	struct bug_match *known_bug;
 	struct explanation *kernel_report;
 	const char *tied_by;
+	struct injection *injected;
+	bool was_there_before; /* scripts/explore has found it without the patches too */
 	const char *section, *key;
 	struct labels builds;
 };

@@ -80,6 +80,11 @@ struct coverage {
 	struct texts probed, heap, checked, unseen;
 };
 
+/* Of an exploration. Those that are unrepeated were met once, and then in no run again. */
+struct path_counts {
+	int64_t taken, left, unrepeated;
+};
+
 struct summary {
 	double time;
 	struct counts created, adopted, live, by_rule, actions, losses;
@@ -89,6 +94,7 @@ struct summary {
 	struct coverage *covered;
 	struct maybe_seconds least_kept; /* by the checked modules' quarantine */
 	/* Only the summary at the end of a trace has the rest. */
+	struct path_counts *paths;
 	struct maybe_int records, command_status;
 	struct watched_list LIST_OF(struct watched) netdevs;
 	struct repeats LIST_OF(struct repeat) repeats;

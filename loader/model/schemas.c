@@ -324,6 +324,13 @@ static const struct schema access_schema = SCHEMA_OF(access,
 	{ PLAIN(access, offset) },
 	{ PLAIN(access, field) });
 
+static const struct schema injection_schema = SCHEMA_OF(injection,
+	{ PLAIN(injection, kind) },
+	{ PLAIN(injection, path) },
+	{ PLAIN(injection, function), .optional = true },
+	{ NESTED(injection, stack, LIST, frame) },
+	{ PLAIN(injection, replay) });
+
 static const struct schema stacks_schema = SCHEMA_OF(finding_stacks,
 	{ NESTED(finding_stacks, access, LIST, frame) },
 	{ NESTED(finding_stacks, alloc, LIST, frame) },
@@ -365,6 +372,8 @@ const struct schema finding_schema = SCHEMA_OF(finding,
 	{ PLAIN(finding, tied_by), .when = is_kernel_report },
 	{ NESTED(finding, kernel_report, POINTER, kernel_report), .optional = true },
 	{ NESTED(finding, known_bug, POINTER, bug), .optional = true },
+	{ NESTED(finding, injected, POINTER, injection), .optional = true },
+	{ PLAIN(finding, was_there_before), .optional = true },
 	{ PLAIN(finding, section), .optional = true },
 	{ PLAIN(finding, key) },
 	{ PLAIN(finding, id), .when = is_no_sequel },
@@ -450,6 +459,11 @@ static const struct schema coverage_schema = SCHEMA_OF(coverage,
 	{ PLAIN(coverage, checked) },
 	{ PLAIN(coverage, unseen) });
 
+static const struct schema paths_schema = SCHEMA_OF(path_counts,
+	{ PLAIN(path_counts, taken) },
+	{ PLAIN(path_counts, left) },
+	{ PLAIN(path_counts, unrepeated) });
+
 const struct schema summary_schema = SCHEMA_OF(summary,
 	{ PLAIN(summary, time) },
 	{ PLAIN(summary, created) },
@@ -466,6 +480,7 @@ const struct schema summary_schema = SCHEMA_OF(summary,
 	{ PLAIN(summary, complete) },
 	{ NESTED(summary, covered, POINTER, coverage), .optional = true },
 	{ PLAIN(summary, least_kept), .optional = true },
+	{ NESTED(summary, paths, POINTER, paths), .optional = true },
 	{ PLAIN(summary, records), .optional = true },
 	{ NESTED(summary, netdevs, LIST, watched), .when = is_last },
 	{ NESTED(summary, repeats, LIST, repeat), .when = is_last },

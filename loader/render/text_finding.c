@@ -99,6 +99,21 @@ static void print_stacks(FILE *out, const struct finding *finding)
 	}
 }
 
+static void print_injection(FILE *out, const struct finding *finding)
+{
+	const struct injection *injected = finding->injected;
+
+	if (injected) {
+		print_detail(out, "\nIt came after this call of ", injected->function);
+		fputs(injected->function ? "() was made to fail:\n" : "\nIt came after a task was held here:\n", out);
+		print_stack(out, injected->stack, " ");
+		print_detail(out, "To replay just that: ", injected->replay);
+		fputc('\n', out);
+	}
+	if (finding->was_there_before)
+		fputs("The kernel has this without the patches too.\n", out);
+}
+
 struct columns {
 	int64_t pids[MAX_COLUMNS];
 	int count;
@@ -242,6 +257,7 @@ void text_render_finding(FILE *out, const struct finding *finding)
 	}
 	print_allocation(out, finding);
 	print_stacks(out, finding);
+	print_injection(out, finding);
 	print_timeline(out, finding);
 	print_holders(out, finding);
 	print_kernel_report(out, finding);

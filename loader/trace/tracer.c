@@ -18,6 +18,7 @@
 #include "trace/heap_leaks.h"
 #include "trace/kernel_report.h"
 #include "trace/leaks.h"
+#include "trace/leftovers.h"
 #include "trace/messages.h"
 #include "trace/stuck.h"
 #include "trace/summary.h"
@@ -48,6 +49,7 @@ struct tracer {
 	int marks; /* a pipe, or 0 */
 	struct drift drift;
 	struct rounds rounds;
+	struct site_ids lingering;
 	struct uverbs_objects uverbs_objects; /* those from before the command */
 	struct texts unmet_modules; /* those to be followed that were not loaded at the start */
 	int64_t next_check, next_self_check, marked;
@@ -419,7 +421,7 @@ void tracer_report_leaks(struct tracer *tracer, int64_t start, struct leak_count
 
 	wait_for_last_report(tracer);
 	catch_up(tracer);
-	if (context->oopsed || stuck_has_task(tracer->stuck, 0)) {
+	if (tracer_kernel_is_unfit(tracer)) {
 		note("cannot judge leaks, as a task that has died or hangs keeps all that it had");
 		engine_lose(tracer->engine, LOSS_HOLDERS, 1);
 		/* A task that hangs still points to what it has. With no rounds, nothing grows. */
@@ -433,6 +435,39 @@ void tracer_report_leaks(struct tracer *tracer, int64_t start, struct leak_count
 	}
 	if (context->heap)
 		report_heap_leaks(context, tracer->rounds, start);
+}
+
+void tracer_learn_lingering(struct tracer *tracer, int64_t since)
+{
+	catch_up(tracer);
+	learn_lingering(&tracer->context, &tracer->lingering, since);
+}
+
+struct times tracer_births_of_leftovers(struct tracer *tracer, struct pool *pool, int64_t since)
+{
+	catch_up(tracer);
+	return births_of_leftovers(&tracer->context, pool, tracer->lingering, since);
+}
+
+bool tracer_kernel_is_unfit(const struct tracer *tracer)
+{
+	return tracer->context.oopsed || stuck_has_task(tracer->stuck, 0);
+}
+
+bool tracer_suspects_hang(struct tracer *tracer, int64_t since)
+{
+	stuck_look_now(tracer->stuck);
+	return stuck_may_come(tracer->stuck, since);
+}
+
+double tracer_time(struct tracer *tracer)
+{
+	return context_time(&tracer->context);
+}
+
+void tracer_lose(struct tracer *tracer, enum loss loss, __u64 count)
+{
+	engine_lose(tracer->engine, loss, count);
 }
 
 int64_t tracer_live_objects(const struct tracer *tracer)

@@ -5,6 +5,7 @@
 
 #include "attach/engine.h"
 #include "model/item.h"
+#include "util/clock.h"
 
 struct tracer_options {
 	struct engine_options engine;
@@ -39,6 +40,17 @@ struct leak_counts tracer_count_leaks(struct tracer *tracer, int64_t start);
 bool tracer_may_find_hang(struct tracer *tracer, int64_t since);
 /* "left" is the last count. */
 void tracer_report_leaks(struct tracer *tracer, int64_t start, struct leak_counts left);
+/* Takes the sites that have allocations from since that time for those that leave some by right. */
+void tracer_learn_lingering(struct tracer *tracer, int64_t since);
+/* When each live allocation of any other site was made, of those since that time. */
+struct times tracer_births_of_leftovers(struct tracer *tracer, struct pool *pool, int64_t since);
+/* Whether a task has died or hangs, so that the kernel is fit for nothing more. */
+bool tracer_kernel_is_unfit(const struct tracer *tracer);
+/* Looks at all tasks now, and says whether one has been asleep in RDMA code since before that time. */
+bool tracer_suspects_hang(struct tracer *tracer, int64_t since);
+/* The time as findings have it. */
+double tracer_time(struct tracer *tracer);
+void tracer_lose(struct tracer *tracer, enum loss loss, __u64 count);
 /* Of all kinds. It is cheap to ask. */
 int64_t tracer_live_objects(const struct tracer *tracer);
 /* For between two rounds of the command. */

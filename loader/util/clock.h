@@ -5,8 +5,12 @@
 
 #include <stdint.h>
 
+#include "util/pool.h"
+
 #define NS_PER_SECOND INT64_C(1000000000)
 #define NS_PER_MS INT64_C(1000000)
+
+struct times LIST_OF(int64_t);
 
 int64_t now_ns(void);
 

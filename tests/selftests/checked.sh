@@ -64,15 +64,11 @@ must hoarder behave replace_newest replace_newest
 check "rping works on it" work_rping
 check "legal use is not reported" checks '.reports == 0 and .quarantined > 10'
 
-check "an allocation can be made to fail" exits 1 'Cannot allocate memory' with fail_nth=3 cm_churn $ADDRESS 10
-check "and only that one" test "$(<"$RUNTIME/failed")" = 1
-echo rdma_listen >"$RUNTIME/delay_in"
-started=$SECONDS
-must with delay_us=1000000 cm_churn $ADDRESS 2
-check "a chosen function is delayed" test "$(<"$RUNTIME/delayed")" -ge 2 -a $((SECONDS - started)) -ge 2
+check "an exploration that runs out of time is incomplete" says 3 'paths are left' rdmalife explore --duration 3 -o "$trace" -- verbs_each
+expect "and says how far it came" 'summary | .paths.taken > 0 and .paths.left > 0 and .losses.paths == .paths.left and .findings == 0'
 echo quiet >"$work/cmdline"
 must mount --bind "$work/cmdline" /proc/cmdline
-check "neither works outside a throwaway guest" not eval "with fail_nth=1 true || with delay_us=1 true"
+check "there is none outside a throwaway guest" exits 4 'only in a throwaway guest' rdmalife explore -- true
 must umount /proc/cmdline
 
 must hoarder read_after_free read_after_free

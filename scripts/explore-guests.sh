@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+# For scripts/explore: the guests. A share is one part of one workload's paths. It goes on in a new
+# guest until none is left, and a guest's directory is named NUMBER-WORKLOAD.
+
+# A guest takes this long at the most to start and to end, beside its time for paths.
+OVERHEAD=240
+SHORTEST_TURN=60
+
+paths_done() {
+	cat "$side"/guests/*/journal /dev/null | grep '^done ' | sort -u || true
+}
+
+# A guest that died has no summary. Its console tells of the last path, and maybe of the cause.
+mourn() {
+	local last
+
+	last=$(grep -a 'rdmalife_check: taking the path' "$1/console" | tail -n 1 | tr -d '\r' | sed 's/.*taking the path //') || true
+	[[ -z $last ]] || printf '\ndone %s\n' "${last%% *}" >>"$1/journal"
+	{ "$TOP/build/rdmalife" explain --json "$1/console" 2>/dev/null || true; } |
+		jq -c -s --arg last "$last" -L "$TOP/scripts" 'include "explore"; last_words($last)' | sed '1i\ ' >>"$1/trace.json"
+}
+
+# run_guest DIRECTORY WORKLOAD PART SECONDS
+run_guest() {
+	local out=$1 begin=true work=("${command[@]}")
+
+	if [[ $2 != command ]]; then
+		work=("$TOP/tests/explore/work" "$2")
+		begin=$(printf '%q ' "${work[0]}" --begin "$2")
+	fi
+	paths_done >"$out/done" && cp "$out/done" "$out/journal"
+	touch "$out/trace.json"
+	"$TOP/scripts/guest" -k "$kernel" -m "$side/modules" -s "$out" -l "$out/console" -t $(($4 + OVERHEAD)) -a "$QUICK_BOOT" \
+		bash -c "$begin && exec \"\$@\"" - rdmalife explore --duration "$4" --part "$3" --journal "$out/journal" \
+		-o "$out/trace.json" "${choice[@]}" -- "${work[@]}" &>"$out/output" || true
+	grep -q '"type":"start"' "$out/trace.json" || { touch "$out/unstarted" && return; }
+	grep -q '"type":"summary"' "$out/trace.json" || mourn "$out"
+	say "$2: $(jq -rR 'fromjson? | select(.type == "finding").key' "$out/trace.json" | sort -u | wc -l) findings; $(paths_done | wc -l) paths are done in all"
+}
+
+# It is over if no path is left, or if a guest has made no headway.
+is_over() {
+	[[ -n $(jq -R 'fromjson? | select(.type == "summary" and .paths.left == 0)' "$1/trace.json") ]] ||
+		(($(grep -c '^done ' "$1/journal") == $(wc -l <"$1/done")))
+}
+
+merge() {
+	local side=$home/$1 replay
+
+	replay=$(printf '%q ' "${again[@]}")
+	(cd "$side/guests" && jq -cR '{guest: input_filename, record: (fromjson?)}' ./*/trace.json) |
+		jq -cs -L "$TOP/scripts" --arg replay "$replay" --arg command "${command[*]@Q}" --argjson taken "$(paths_done | wc -l)" \
+			--rawfile last "$side/last-guests" --slurpfile before "$home/without/trace.json" \
+			'include "explore"; merged($replay; $command; $taken; $last; $before)' >"$side/merged"
+	mv "$side/merged" "$side/trace.json"
+}
+
+# Each round gives every share that is left an equal turn.
+run_guests() {
+	local side=$home/$1 end=$((SECONDS + minutes * 60)) parts=$(((guests - 1) / ${#workloads[@]} + 1))
+	local shares=() left share name part turn out count=0 waiting
+	local -A last=()
+
+	for name in "${workloads[@]}"; do
+		for ((part = 1; part <= parts; part++)); do
+			shares+=("$name $part/$parts")
+			last[${shares[-1]}]=none
+		done
+	done
+	say "exploring: ${workloads[*]}"
+	while ((${#shares[@]} && SECONDS < end)); do
+		waiting=${#shares[@]} left=()
+		for share in "${shares[@]}"; do
+			while (($(jobs -rp | wc -l) >= guests)); do wait -n || true; done
+			((SECONDS < end)) || break
+			turn=$(((end - SECONDS) / ((waiting-- - 1) / guests + 1)))
+			out=$side/guests/$((++count))-${share% *}
+			last[$share]=$out
+			mkdir -p "$out"
+			run_guest "$out" "${share% *}" "${share#* }" $((turn < SHORTEST_TURN ? SHORTEST_TURN : turn)) &
+		done
+		wait
+		for share in "${shares[@]}"; do
+			out=${last[$share]}
+			[[ ! -e $out/unstarted ]] || { tail -n 20 "$out/output" >&2 && say "the exploration did not start; see $out" && exit 4; }
+			[[ $out != none ]] && is_over "$out" || left+=("$share")
+		done
+		shares=("${left[@]}")
+	done
+	printf '%s\n' "${last[@]##*/}" >"$side/last-guests"
+	merge "$1"
+}

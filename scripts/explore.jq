@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+# For scripts/explore: making one trace of those of many guests.
+
+def hex: explode | reduce .[] as $digit (0; . * 16 + $digit - (if $digit > 57 then 87 else 48 end));
+
+def frame:
+	capture("^(?<function>[^+]+)\\+0x(?<offset>\\w+)/0x(?<size>\\w+)( \\[(?<module>\\w+))?") | (.offset, .size) |= hex;
+
+# From the runtime's "ID KIND WHAT < FRAME < FRAME".
+def injection:
+	split(" < ") | (.[0] | split(" ")) as [$path, $kind, $what] |
+	{$kind, $path, stack: (.[1:] | map(frame))} + if $kind == "failure" then {function: $what} else {} end;
+
+# A finding for a guest that died, from what `explain` made of its console.
+def last_words($last):
+	(map(select(.type == "explanation" and (.fallout | not)))[0] //
+		{kind: "silence", function: "unknown", summary: "The guest stopped, and its console does not say why."}) |
+	{type: "finding", rule: "kernel-report", time: 0, id: 0, at: {function, offset: 0, size: 0, module: null},
+	 kernel_report: {kind, function, summary, allocated_by, freed_by, known_bug, fallout: false},
+	 key: "kernel-report:\(.kind):\(.function)", action: "reported", from_console: true} +
+	if $last == "" then {} else {injected: ($last | injection)} end;
+
+def sum_by_name: reduce (.[] | to_entries[]) as $entry ({}; .[$entry.key] += $entry.value);
+
+# The console only repeats what the tracer has said of the same path.
+def findings($replay; $command; $before):
+	map(select(.record.type == "finding")) | . as $all |
+	map(select(.record.injected.path as $path | (.record.from_console | not) or
+		all($all[].record; .from_console or .injected.path != $path))) |
+	unique_by(.record.key) | map((.guest | capture("-(?<name>[^/]*)/").name) as $workload | .record | del(.from_console) |
+		if .injected then
+			.injected.replay = "\($replay)-r \(.injected.path) " + if $workload == "command" then "-- \($command)" else "-w \($workload)" end
+		else . end |
+		.key as $key | if any($before[]; .key == $key) then .was_there_before = true else . end) |
+	sort_by(.was_there_before) | to_entries | map(.value + {id: (.key + 1)});
+
+# $last names each share's last guest. One that never ran, or that died, counts as one path left.
+def merged($replay; $command; $taken; $last; $before):
+	findings($replay; $command; $before) as $findings | ($findings | map(select(.was_there_before | not))) as $new |
+	map(select(.record.type == "summary")) as $ends | ($ends | map(.record)) as $summaries |
+	($last | split("\n")[:-1] | map(. as $name | first($ends[] | select(.guest == "./\($name)/trace.json").record) // {paths: {left: 1}, losses: {paths: 1}})) as $final |
+	($summaries | map(.losses) | sum_by_name | .paths = ($final | map(.losses.paths) | add)) as $losses |
+	first(.[].record | select(.type == "start")), $findings[],
+	{type: "summary", time: ($summaries | map(.time) | max // 0),
+	 created: ($summaries | map(.created) | sum_by_name),
+	 findings: ($new | length), by_rule: ($new | map({(.rule): 1}) | sum_by_name),
+	 suppressed: 0, stuck: 0, losses: $losses, lost: ($losses | add), complete: (($losses | add) == 0),
+	 command_status: ($final | map(.command_status // 0) | max),
+	 covered: ($summaries | map(.covered // empty) | reduce (.[] | to_entries[]) as $list ({}; .[$list.key] |= (. + $list.value | unique))),
+	 paths: {$taken, left: ($final | map(.paths.left) | add), unrepeated: ($final | map(.paths.unrepeated // 0) | add)}};

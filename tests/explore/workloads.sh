@@ -1,0 +1,179 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+# Short work that can be repeated whatever became of the last time. NAME_begin, if there is one, runs
+# once. NAME_up makes one connection or mount and uses it, and NAME_down undoes all that is left.
+
+CORE='ib_core ib_cm rdma_cm rdma_rxe'
+# The modules that each reaches.
+declare -A reached_by=(
+	[rping]="$CORE rdma_ucm ib_uverbs ib_uverbs_support"
+	[iwarp]='ib_core iw_cm rdma_cm rdma_ucm ib_uverbs ib_uverbs_support siw'
+	[datagrams]="$CORE rdma_ucm ib_uverbs"
+	[verbs]='ib_core ib_uverbs ib_uverbs_support rdma_rxe'
+	[links]='ib_core rdma_rxe'
+	[smc]='ib_core rdma_rxe smc'
+	[nvme]="$CORE nvme-rdma nvmet-rdma"
+	[nfs]="$CORE rpcrdma"
+	[rds]="$CORE rds rds_rdma"
+	[mad]='ib_core ib_umad'
+	[srp]="$CORE ib_srp ib_srpt"
+	[iser]="$CORE ib_iser ib_isert"
+)
+SHORT_WORKLOADS=(rping iwarp datagrams verbs links smc nvme nfs rds mad srp iser)
+# With "+removal" after its name, the device is removed under one of these.
+REMOVABLE=(rping iwarp smc nvme nfs rds srp iser)
+
+nap() {
+	read -rt "${1:-0.02}" <>/run/never || true
+}
+
+# soon COMMAND...: waits for it to succeed, but not for long, as a failure may have prevented that.
+soon() {
+	local tries
+
+	for ((tries = 0; tries < 100; tries++)); do
+		"$@" && return
+		nap
+	done
+	return 1
+}
+
+is_bound() {
+	[[ $(rdma resource show cm_id) == *LISTEN*"pid $1 "* ]] || ! kill -0 "$1"
+}
+
+# pair SERVER-OPTION CLIENT-OPTION COMMAND...
+pair() {
+	"${@:3}" "$1" "$ADDRESS" &
+	soon is_bound $! && "${@:3}" "$2" "$ADDRESS" && wait $!
+}
+
+rping_up() {
+	pair -sa -ca rping -C 1
+}
+
+iwarp_begin() {
+	rdma link del rxe0 && echo siw >/run/provider && need_siw && rdma link add rxe0 type siw netdev dummy0
+}
+
+iwarp_up() {
+	rping_up
+}
+
+# mckey would rest for three seconds once it has joined.
+datagrams_up() {
+	pair -b -s udaddy -C 1 -S 64 || return
+	mckey -m 239.1.1.1 -b "$ADDRESS" &
+	nap 0.3 && kill $!
+}
+
+verbs_up() {
+	verbs_each
+}
+
+links_up() {
+	ip link add dummy1 up type dummy && rdma link add rxe1 type rxe netdev dummy1 && ip address add 2001:db8::1/64 dev dummy1 nodad &&
+		rdma dev set rxe1 name rxe2 && rdma statistic show link rxe2/1 && rdma resource show qp link rxe2 &&
+		rdma link del rxe2
+}
+
+links_down() {
+	ip link del dummy1
+	soon test ! -e /sys/class/infiniband/rxe1 -a ! -e /sys/class/infiniband/rxe2
+}
+
+smc_begin() {
+	modprobe smc && rdma link del rxe0 && echo lo >/run/netdev
+}
+
+# smc_exchange says why it is real-time.
+smc_up() {
+	smc_peers set-up lo rxe0 && taskset -c 0 chrt -f 1 smc_peers exchange "$SMC_ADDRESS" 7108
+}
+
+# A link group outlives its connections by minutes, but not its device.
+smc_down() {
+	rdma link del rxe0
+	smc_peers tear-down
+}
+
+nvme_begin() {
+	modprobe -a nvmet-rdma nvme-rdma && nvme_serve && nvme_down
+}
+
+nvme_up() {
+	ln -s "$TARGET/subsystems/$NQN" "$TARGET/ports/1/subsystems/$NQN" &&
+		echo -n "transport=rdma,traddr=$ADDRESS,trsvcid=4420,nqn=$NQN,queue_size=16,nr_io_queues=1" >/dev/nvme-fabrics
+}
+
+nvme_down() {
+	local file
+
+	for file in /sys/class/nvme/*/delete_controller; do
+		[[ ! -e $file ]] || echo 1 >"$file"
+	done
+	rm "$TARGET/ports/1/subsystems/$NQN"
+}
+
+nfs_begin() {
+	modprobe -a nfsd nfsv4 rpcrdma && nfs_serve && touch /run/export/file && echo 0 >/proc/fs/nfsd/threads
+}
+
+# To open a file would wait for the end of the server's grace period.
+nfs_up() {
+	echo 'rdma 20049' >/proc/fs/nfsd/portlist && echo 1 >/proc/fs/nfsd/threads && nfs_export &&
+		nfs_attach /run/import ,soft,timeo=10,retrans=1 && ls -l /run/import/file /run/import
+}
+
+nfs_down() {
+	umount -if /run/import
+	echo 0 >/proc/fs/nfsd/threads
+}
+
+rds_up() {
+	modprobe rds_rdma && ip address replace "${ADDRESS%.*}.2/24" dev dummy0 || return
+	coproc socket_peers rds "$ADDRESS" 7304
+	read -r <&"${COPROC[0]}" && [[ $(echo exchange | socket_peers rds "$ADDRESS" 7304 "${ADDRESS%.*}.2") == *ok*ok ]]
+}
+
+# Nothing else ends an RDS connection.
+rds_down() {
+	pkill -KILL -x socket_peers
+	soon rmmod rds_rdma
+}
+
+mad_begin() {
+	modprobe ib_umad
+}
+
+mad_up() {
+	start_mad_segments && nap 0.2 && kill $!
+}
+
+srp_begin() {
+	srp_load
+}
+
+srp_up() {
+	srp_serve && srp_connect
+}
+
+srp_down() {
+	srp_disconnect
+	srp_unserve
+}
+
+iser_begin() {
+	iser_load
+}
+
+iser_up() {
+	use_iscsi_programs
+	iser_serve && iscsiadm -m node -l
+}
+
+iser_down() {
+	use_iscsi_programs
+	iscsiadm -m node -u
+	iser_unserve
+}

@@ -1,0 +1,29 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# scripts/explore on a patch with two mistakes. With "all" after the kernel, also a replay and a correct patch.
+. "$(dirname "$0")/../selftests/lib.sh"
+
+top=$(realpath "$here/../..") kernel=$1
+
+# explore STATUS PATCH OPTION...
+explore() {
+	local status=0
+
+	"$top/scripts/explore" -k "$kernel" -m ib_core,ib_uverbs,ib_cm,iw_cm,rdma_cm,rdma_ucm,rdma_rxe -j 1 -d "$work/home" -o "$trace" \
+		-p "$top/tests/explore/$2.patch" "${@:3}" -- "$top/build/selftests/verbs_each" queues >"$work/text" 2>"$work/errors" || status=$?
+	((status == $1)) || { echo "status $status" && tail -n 40 "$work/errors" "$work/text" && return 1; }
+}
+
+check "a patch with mistakes has findings" explore 1 mistakes -c
+expect "exactly its two, which are new" 'findings | map([.rule, .injected.stack[2].function, .was_there_before]) | sort ==
+	[["leak", "rxe_srq_from_init", null], ["use-after-free", "rxe_cq_from_init", null]]'
+expect "and no path is left" 'summary | .complete and .paths.taken > 3 and .paths.left == 0'
+check "the lines that never ran are listed, and no others" test "$(grep -o 'rxe_[a-z]*\.c:[0-9]*' "$work/errors" | xargs)" = 'rxe_srq.c:56 rxe_srq.c:57'
+check "JUnit has both" eval "rdmalife report --format junit $trace | grep -o 'BUG: rdmalife: [a-z-]*' | sort -u | wc -l | grep -x 2"
+[[ ${2-} == all ]] || finish
+
+path=$(jq -r 'select(.rule == "leak").injected | select(.path as $path | .replay | contains("-r \($path) ")).path' "$trace")
+check "a finding is replayed" explore 1 mistakes -r "$path"
+expect "with just its path" '(findings | map(.rule)) == ["leak"] and summary.paths.taken == 1'
+check "a correct patch is clean and complete" explore 0 correct
+finish
