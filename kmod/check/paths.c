@@ -112,13 +112,22 @@ struct offered_path *path_for(const char *kind, const char *what, const unsigned
 	static char line[LINE_SIZE], name[KSYM_SYMBOL_LEN];
 	unsigned long flags;
 	struct offered_path *path;
-	unsigned int i, length;
+	unsigned int i, length, kept = 0;
 	u32 id;
 
 	raw_spin_lock_irqsave(&lock, flags);
 	length = scnprintf(line, sizeof(line), "%s %s", kind, what);
-	for (i = 0; i < depth && i < PATH_DEPTH; i++)
-		length += scnprintf(line + length, sizeof(line) - length, " < %s", frame_name(frames[i], name));
+	for (i = 0; i < depth && kept < PATH_DEPTH; i++) {
+		const char *frame = frame_name(frames[i], name);
+
+		/* A tracer's trampoline has another name in each guest, and repeats its function. */
+		if (str_has_prefix(frame, "bpf_trampoline_")) {
+			i++;
+			continue;
+		}
+		length += scnprintf(line + length, sizeof(line) - length, " < %s", frame);
+		kept++;
+	}
 	id = jhash(line, length, 0) ?: 1;
 	path = place_of(id);
 	/* The rest of the log is for the lines that say which paths were taken. */

@@ -4,6 +4,7 @@
 
 #include "commands/attempts.h"
 #include "util/diag.h"
+#include "util/text.h"
 
 #define GLANCE (25 * NS_PER_MS)
 /* What workers still do after the command belongs to its run, for up to this long. */
@@ -136,6 +137,9 @@ void blame_attempt(struct run *run, struct finding *finding)
 	path = !count			     ? NULL :
 	       count == exploration->attempts.count ? exploration->paths.taken :
 						      exploration->attempts.all[count - 1].path;
+	/* The teardown of what a killed run has left may be the first thing that the next one does. */
+	if (!path && count > 1 && text_is(finding->rule, "stuck-teardown"))
+		path = exploration->attempts.all[count - 2].path;
 	if (!path)
 		return;
 	injected = finding->injected = pool_make(pool, struct injection);

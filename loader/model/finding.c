@@ -164,5 +164,6 @@ double finding_began(const struct finding *finding)
 {
 	if (text_is(finding->rule, "leak") && finding->history.count)
 		return finding->history.all->time;
-	return finding->time - finding->seconds.value;
+	/* An object's teardown is dated by its beginning, and a sleeping task by when it was noticed. */
+	return finding->time - (finding->object.address ? 0 : finding->seconds.value);
 }

@@ -123,7 +123,8 @@ static bool is_file_of(const char *file, const char *module)
 	for (; *module; module++, file++)
 		if (*file != *module && (*file != '-' || *module != '_'))
 			return false;
-	return !*file || *file == '-' || !strcmp(file, ".debug") || !strcmp(file, ".ko") ||
+	/* vmlinux may have its release after a hyphen, but nvmet-rdma is no file of nvmet. */
+	return !*file || (*file == '-' && !strstr(file, ".ko")) || !strcmp(file, ".debug") || !strcmp(file, ".ko") ||
 	       !strncmp(file, ".ko.", 4);
 }
 
