@@ -41,7 +41,8 @@ static __always_inline void add_from_cache(__u64 address, __u64 cache, __u64 sta
 /* A kmalloc() that is too large for a slab passes two tracepoints. */
 static __always_inline bool is_told_again(const __u64 *ctx)
 {
-	const struct allocation *known = (__s64)ctx[2] > (__s64)PAGE_SIZE ? find_allocation(ctx[1]) : NULL;
+	const struct allocation *known =
+		(__s64)ctx[2] > (__s64)PAGE_SIZE ? find_allocation(ctx[1]) : NULL;
 
 	return known && known->state == ALLOCATION_LIVE && known->size == ctx[2] &&
 	       known->maker == (__u32)bpf_get_current_pid_tgid();
@@ -163,7 +164,7 @@ static __always_inline void on_freed_by_rcu(__u64 *ctx)
 	__u64 slot;
 
 	UNPREEMPTED(if (!free_in_function(ctx, address, ALLOCATION_RELEASED))
-		count_old_free(traced_caller(ctx, false, &slot), address));
+			    count_old_free(traced_caller(ctx, false, &slot), address));
 }
 
 /* Returns a stack of the traced function and its caller if that is followed, and else 0. */
@@ -233,8 +234,8 @@ static __always_inline void on_packet_made(__u64 *ctx)
 	__u64 packet = result_of(ctx), stack = packet ? charge_caller(ctx) : 0;
 
 	if (stack)
-		UNPREEMPTED(add_allocation(read_word(packet + OFFSET(sk_buff, head)), (__u32)ctx[0], stack,
-			       ALLOCATOR_PACKET, 0));
+		UNPREEMPTED(add_allocation(read_word(packet + OFFSET(sk_buff, head)), (__u32)ctx[0],
+					   stack, ALLOCATOR_PACKET, 0));
 }
 
 /*

@@ -10,7 +10,7 @@
 #define NR_ITEMS 6
 #define FILTER_BITS 18
 #define NR_IGNORED 4096
-#define NR_MARKING_CPUS 256
+#define NR_MARKING_CPUS 1024
 #define MARK_BITS 14
 #define NR_PAIRS 16
 #define MAX_UNKNOWN_ALLOCATORS 64
@@ -136,7 +136,8 @@ struct heap_state {
 	struct page_layout pages;
 	/* How often a followed module has called each allocator that is not known. */
 	__u64 unknown_calls[MAX_UNKNOWN_ALLOCATORS];
-	/* For each hook, how many calls that its first program was skipped for another has taken. */
+	/* For each hook, how many calls that its first program was skipped for another has taken.
+	 */
 	__u64 rescued[NR_PAIRS];
 	__u64 burials;
 	/* Set once a bulk call has made or ended an allocation that is followed. */

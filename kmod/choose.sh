@@ -25,7 +25,7 @@ add_module() {
 
 # choose_modules NAMES: sets $modules. A list that begins with + adds to the default.
 choose_modules() {
-	local name found
+	local name found module
 
 	modules=()
 	for name in "${default_modules[@]}"; do
@@ -33,11 +33,11 @@ choose_modules() {
 	done
 	for name in ${1//[+,]/ }; do
 		found=("$name")
-		[[ -v directory_of[$found] ]] || found=("${name//_/-}")
-		[[ -v directory_of[$found] ]] || found=("${name//-/_}")
-		[[ -v directory_of[$found] ]] || find_module "$name"
-		for name in "${found[@]}"; do
-			add_module "$name"
+		[[ -v directory_of[${found[0]}] ]] || found=("${name//_/-}")
+		[[ -v directory_of[${found[0]}] ]] || found=("${name//-/_}")
+		[[ -v directory_of[${found[0]}] ]] || find_module "$name"
+		for module in "${found[@]}"; do
+			add_module "$module"
 		done
 	done
 }

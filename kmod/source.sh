@@ -43,7 +43,7 @@ find_source() {
 # Prints "name directory option" for the module that a Makefile has by that name. If there is none, it
 # prints those of a directory of that name, such as rtrs.
 modules_called() {
-	(cd "$source" && find block crypto drivers fs lib net -name Makefile -o -name Kbuild 2>/dev/null || true) | sort |
+	{ env -C "$source" find block crypto drivers fs lib net -name Makefile -o -name Kbuild 2>/dev/null || true; } | sort |
 		awk -v top="$source" -v wanted="${1//-/_}" '
 		function plain(name) { gsub(/-/, "_", name); return name }
 		function read_rule(directory, line, words, count, i, name, entry) {
@@ -85,7 +85,7 @@ find_module() {
 	has_all_source=1 found=()
 	while read -r name directory option; do
 		found+=("$name")
-		directory_of[$name]=$directory option_of[$name]=$option
+		directory_of["$name"]=$directory option_of["$name"]=$option
 	done < <(modules_called "$1")
 	((${#found[@]})) || die "cannot build '$1': no Makefile in $source has such a module"
 }

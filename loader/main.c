@@ -12,7 +12,8 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "trace", command_trace, "Follow object lifetimes and report stale accesses" },
-	{ "explore", command_explore, "Run a command through each error path and race, in a guest" },
+	{ "explore", command_explore,
+	  "Run a command through each error path and race, in a guest" },
 	{ "mark", command_mark, "Start a named section in the running trace" },
 	{ "ls", command_ls, "List the live objects" },
 	{ "holders", command_holders, "Show what a teardown is waiting for" },

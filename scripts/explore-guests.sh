@@ -6,6 +6,8 @@
 # A guest takes this long at the most to start and to end, beside its time for paths.
 OVERHEAD=240
 SHORTEST_TURN=60
+# Each run may free several large queues.
+QUARANTINE_MIB=128
 
 paths_done() {
 	cat "$side"/guests/*/journal /dev/null | grep '^done ' | sort -u || true
@@ -31,7 +33,7 @@ run_guest() {
 	fi
 	paths_done >"$out/done" && cp "$out/done" "$out/journal"
 	touch "$out/trace.json"
-	"$TOP/scripts/guest" -k "$kernel" -m "$side/modules" -s "$out" -l "$out/console" -t $(($4 + OVERHEAD)) -a "$QUICK_BOOT" \
+	"$TOP/scripts/guest" -k "$kernel" -m "$side/modules" -s "$out" -l "$out/console" -t $(($4 + OVERHEAD)) -a "$QUICK_BOOT rdmalife_check.quarantine_mib=$QUARANTINE_MIB" \
 		bash -c "$begin && exec \"\$@\"" - rdmalife explore --duration "$4" --part "$3" --journal "$out/journal" \
 		-o "$out/trace.json" "${choice[@]}" -- "${work[@]}" &>"$out/output" || true
 	grep -q '"type":"start"' "$out/trace.json" || { touch "$out/unstarted" && return; }

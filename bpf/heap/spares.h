@@ -14,8 +14,7 @@
 struct task_struct___stack { void *stack; } CO_RE;
 /* clang-format on */
 
-/* A task's stack has this size, or twice that. */
-#define SMALL_STACK 16384
+#define LARGEST_STACK 65536ULL
 
 /* The order in which a hook's programs run. */
 enum turn {
@@ -31,8 +30,9 @@ enum turn {
  * ran in its lowest bits. The spare takes the mark away.
  */
 #define CONTEXT_OF(mark) ((mark) & ~7ULL)
-#define PLACE_OF(mark, n) \
-	(&heap.marks[n][bounded(ADDRESS_HASH(CONTEXT_OF(mark)) >> (64 - ((n) + 1) * MARK_BITS), 1 << MARK_BITS)])
+#define PLACE_OF(mark, n)                                                                       \
+	(&heap.marks[n][bounded(ADDRESS_HASH(CONTEXT_OF(mark)) >> (64 - ((n) + 1) * MARK_BITS), \
+				1 << MARK_BITS)])
 
 #define LAST_MARK (heap.last_marks[bpf_get_smp_processor_id() % NR_MARKING_CPUS][0])
 
@@ -56,22 +56,22 @@ static __always_inline bool passes_mark_on(__u64 *place, __u64 context, enum tur
 
 	if (CONTEXT_OF(mark) != context)
 		return false;
-	__sync_val_compare_and_swap(place, mark, is_ours && turn != TURN_spare ? context + turn : 0);
+	__sync_val_compare_and_swap(place, mark,
+				    is_ours && turn != TURN_spare ? context + turn : 0);
 	return is_ours;
 }
 
 /*
  * An interrupt on top of the spare leaves a mark behind, and the next interrupt has the same
- * context. That mark is not this call's if the interrupted task has left one since.
+ * context. Only nested interrupts can come between an interrupt's programs, and those share its
+ * stack. So if the CPU's last mark is from any other stack, this call has left none.
  */
 static __always_inline bool is_outdated(__u64 context)
 {
-	__u64 last = LAST_MARK, stack;
-
-	if (CONTEXT_OF(last) == context)
-		return false;
-	stack = READ_POINTER(bpf_get_current_task(), task_struct___stack, stack);
-	return last - stack < SMALL_STACK && context - stack >= 2ULL * SMALL_STACK;
+	return LAST_MARK - context + LARGEST_STACK >= 2 * LARGEST_STACK &&
+	       settings.nr_cpus <= NR_MARKING_CPUS &&
+	       context - READ_POINTER(bpf_get_current_task(), task_struct___stack, stack) >=
+		       LARGEST_STACK;
 }
 
 static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
@@ -88,24 +88,24 @@ static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 	return true;
 }
 
-#define STAND_IN(section, name, turn)                            \
-	SEC(section)                                             \
-	int name##_##turn(__u64 *ctx)                            \
-	{                                                        \
-		if (is_left_to(TURN_##turn, ctx, PAIR_##name))   \
-			on_##name(ctx);                          \
-		return 0;                                        \
+#define STAND_IN(section, name, turn)                          \
+	SEC(section)                                           \
+	int name##_##turn(__u64 *ctx)                          \
+	{                                                      \
+		if (is_left_to(TURN_##turn, ctx, PAIR_##name)) \
+			on_##name(ctx);                        \
+		return 0;                                      \
 	}
 
 /* Defines the programs NAME and NAME_spare, which call on_NAME(). */
-#define PAIR(section, name)                      \
-	SEC(section)                             \
-	int name(__u64 *ctx)                     \
-	{                                        \
-		leave_mark(as_number(ctx));      \
-		on_##name(ctx);                  \
-		return 0;                        \
-	}                                        \
+#define PAIR(section, name)                 \
+	SEC(section)                        \
+	int name(__u64 *ctx)                \
+	{                                   \
+		leave_mark(as_number(ctx)); \
+		on_##name(ctx);             \
+		return 0;                   \
+	}                                   \
 	STAND_IN(section, name, spare)
 
 #define RESERVES(section, name)           \

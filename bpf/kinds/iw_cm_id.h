@@ -28,7 +28,9 @@ static __always_inline __u64 iw_id_handler_code(const struct hit *hit)
  */
 static __always_inline __u32 iw_id_in_use(const struct hit *hit, int last)
 {
-	return READ_NUMBER(hit->address, iwcm_id_private, refcount.refs.counter) != last ? FACT_NOT_NOW : 0;
+	return READ_NUMBER(hit->address, iwcm_id_private, refcount.refs.counter) != last ?
+		       FACT_NOT_NOW :
+		       0;
 }
 
 static const struct kind_facts iw_cm_id_facts = {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A task that is preempted inside a program keeps that busy, and the kernel skips it for every other
- * task of the CPU. So where tracepoints leave preemption on, long work is done with it off.
+ * A task that is preempted inside a program keeps that busy, and the kernel skips it for every
+ * other task of the CPU. So where tracepoints leave preemption on, long work is done with it off.
  */
 #ifndef RDMALIFE_PREEMPTION_H
 #define RDMALIFE_PREEMPTION_H
@@ -26,13 +26,13 @@ static __always_inline void allow_preemption(void)
 	bpf_local_irq_restore(&flags);
 }
 
-#define UNPREEMPTED(statement)                       \
-	do {                                         \
-		if (settings.preempted_anywhere)     \
-			bpf_preempt_disable();       \
-		statement;                           \
-		if (settings.preempted_anywhere)     \
-			allow_preemption();          \
+#define UNPREEMPTED(statement)                   \
+	do {                                     \
+		if (settings.preempted_anywhere) \
+			bpf_preempt_disable();   \
+		statement;                       \
+		if (settings.preempted_anywhere) \
+			allow_preemption();      \
 	} while (0)
 
 #endif

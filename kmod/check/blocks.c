@@ -24,7 +24,8 @@ void __sanitizer_cov_trace_pc(void)
 {
 	unsigned long bit = _RET_IP_ / GRANULE % NR_BITS;
 
-	if (static_branch_unlikely(&exploring) && !test_bit(bit, seen) && !test_and_set_bit(bit, seen))
+	if (static_branch_unlikely(&exploring) && !test_bit(bit, seen) &&
+	    !test_and_set_bit(bit, seen))
 		paths_say("ran %pB\n", (void *)_RET_IP_);
 }
 EXPORT_SYMBOL(__sanitizer_cov_trace_pc);

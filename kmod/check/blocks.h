@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which basic blocks have run, of the files that were compiled with -fsanitize-coverage=trace-pc. */
+/* Which basic blocks have run, of the files that were compiled with -fsanitize-coverage=trace-pc.
+ */
 #ifndef RDMALIFE_BLOCKS_H
 #define RDMALIFE_BLOCKS_H
 

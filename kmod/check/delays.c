@@ -82,7 +82,8 @@ void delays_forget(void)
 
 static bool may_sleep(void)
 {
-	return preemptible() && !rcu_preempt_depth() && task_is_running(current) && !pagefault_disabled();
+	return preemptible() && !rcu_preempt_depth() && task_is_running(current) &&
+	       !pagefault_disabled();
 }
 
 static struct site *site_at(unsigned long address)
@@ -92,7 +93,8 @@ static struct site *site_at(unsigned long address)
 	for (tries = 0; tries < 64; tries++, i = (i + 1) % ARRAY_SIZE(tables->sites)) {
 		struct site *site = &tables->sites[i];
 
-		if (site->address == address || (!site->address && !cmpxchg(&site->address, 0, address)))
+		if (site->address == address ||
+		    (!site->address && !cmpxchg(&site->address, 0, address)))
 			return site;
 	}
 	paths_miss("the runtime has no room for more places to hold a task at");
@@ -122,7 +124,8 @@ static void hold(unsigned long address)
 	WRITE_ONCE(holding, false);
 }
 
-/* Runs differ. If the last did not come here often enough, this one makes do with as many visits. */
+/* Runs differ. If the last did not come here often enough, this one makes do with as many visits.
+ */
 static void visit(struct touch *task, unsigned long address, unsigned long caller, u32 run)
 {
 	struct site *site = site_at(caller);
@@ -130,13 +133,16 @@ static void visit(struct touch *task, unsigned long address, unsigned long calle
 	if (!site)
 		return;
 	if (site->run != run) {
-		if (site->path && site->path->wanted && site->run + 1 == run && site->visits < site->visit)
+		if (site->path && site->path->wanted && site->run + 1 == run &&
+		    site->visits < site->visit)
 			site->visit = site->visits;
 		site->run = run;
 		site->visits = 0;
 	}
 	site->visits++;
-	*task = (struct touch){ .pid = current->pid, .site = site - tables->sites, .visit = min_t(u32, site->visits, U16_MAX) };
+	*task = (struct touch){ .pid = current->pid,
+				.site = site - tables->sites,
+				.visit = min_t(u32, site->visits, U16_MAX) };
 	if (site->path && site->visits >= site->visit && path_take(site->path))
 		hold(address);
 }
@@ -168,7 +174,8 @@ static void keep_touch(struct touch *latest, const struct touch *touch)
 {
 	int i;
 
-	if (!touch->pid || (in_task() && touch->pid == current->pid) || (u32)jiffies - touch->time > SOON)
+	if (!touch->pid || (in_task() && touch->pid == current->pid) ||
+	    (u32)jiffies - touch->time > SOON)
 		return;
 	for (i = 0; i < MAX_TASKS; i++) {
 		if (latest[i].pid && latest[i].pid != touch->pid)
@@ -181,7 +188,8 @@ static void keep_touch(struct touch *latest, const struct touch *touch)
 
 void delays_note_free(unsigned long object, size_t size)
 {
-	unsigned long first = object >> LINE_BITS, last = min((object + size - 1) >> LINE_BITS, first + MAX_LINES);
+	unsigned long first = object >> LINE_BITS,
+		      last = min((object + size - 1) >> LINE_BITS, first + MAX_LINES);
 	struct touch latest[MAX_TASKS] = {};
 	int i;
 
@@ -190,7 +198,8 @@ void delays_note_free(unsigned long object, size_t size)
 	for (; first <= last; first++) {
 		const struct line *line = &tables->lines[first % NR_LINES];
 
-		for (i = 0; line->number == (u32)(first / NR_LINES) && i < ARRAY_SIZE(line->touches); i++)
+		for (i = 0;
+		     line->number == (u32)(first / NR_LINES) && i < ARRAY_SIZE(line->touches); i++)
 			keep_touch(latest, &line->touches[i]);
 	}
 	for (i = 0; i < MAX_TASKS && latest[i].pid; i++) {

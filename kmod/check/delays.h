@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Holding a task where that can matter. If one task frees an object soon after another has touched
- * it, the place of that access is a path. A run that takes it holds the task just before the access,
- * for as long as other tasks get on. In correct code, the free then waits.
+ * it, the place of that access is a path. A run that takes it holds the task just before the
+ * access, for as long as other tasks get on. In correct code, the free then waits.
  */
 #ifndef RDMALIFE_DELAYS_H
 #define RDMALIFE_DELAYS_H

@@ -114,8 +114,11 @@ static void add_probe(const struct fallible *fallible, void *method)
 			return;
 	}
 	if (vacant) {
-		*vacant = (struct probe){ { .addr = method, .symbol_name = method ? NULL : fallible->name, .pre_handler = at_entry },
-					  fallible, method };
+		*vacant = (struct probe){ { .addr = method,
+					    .symbol_name = method ? NULL : fallible->name,
+					    .pre_handler = at_entry },
+					  fallible,
+					  method };
 		if (!register_kprobe(&vacant->kprobe))
 			return;
 		vacant->fallible = NULL;
@@ -128,7 +131,8 @@ static void probe_methods(struct work_struct *work)
 	const struct fallible *fallible;
 
 	for (fallible = all; fallible < all + ARRAY_SIZE(all); fallible++) {
-		void *method = fallible->offset ? *(void **)((char *)&met + fallible->offset) : NULL;
+		void *method =
+			fallible->offset ? *(void **)((char *)&met + fallible->offset) : NULL;
 
 		if (method || !fallible->offset)
 			add_probe(fallible, method);
@@ -143,7 +147,8 @@ static int meet_driver(struct kprobe *kprobe, struct pt_regs *registers)
 	struct probe *probe;
 
 	for (probe = probes; probe < probes + MAX_PROBES; probe++)
-		if (probe->fallible && probe->method == (void *)device->ops.query_port && !kprobe_gone(&probe->kprobe))
+		if (probe->fallible && probe->method == (void *)device->ops.query_port &&
+		    !kprobe_gone(&probe->kprobe))
 			return 0;
 	if (!test_and_set_bit_lock(0, &is_meeting)) {
 		met = device->ops;

@@ -67,7 +67,8 @@ static __printf(1, 0) void append(const char *format, va_list arguments)
 {
 	size_t room = min_t(size_t, sizeof(state->log) - state->length, LINE_SIZE + 32);
 
-	smp_store_release(&state->length, state->length + vscnprintf(state->log + state->length, room, format, arguments));
+	smp_store_release(&state->length, state->length + vscnprintf(state->log + state->length,
+								     room, format, arguments));
 }
 
 static __printf(1, 2) void say_locked(const char *format, ...)
@@ -107,7 +108,7 @@ static struct offered_path *place_of(u32 id)
 }
 
 struct offered_path *path_for(const char *kind, const char *what, const unsigned long *frames,
-		      unsigned int depth)
+			      unsigned int depth)
 {
 	static char line[LINE_SIZE], name[KSYM_SYMBOL_LEN];
 	unsigned long flags;
@@ -120,7 +121,8 @@ struct offered_path *path_for(const char *kind, const char *what, const unsigned
 	for (i = 0; i < depth && kept < PATH_DEPTH; i++) {
 		const char *frame = frame_name(frames[i], name);
 
-		/* A tracer's trampoline has another name in each guest, and repeats its function. */
+		/* A tracer's trampoline has another name in each guest, and repeats its function.
+		 */
 		if (str_has_prefix(frame, "bpf_trampoline_")) {
 			i++;
 			continue;
@@ -131,7 +133,8 @@ struct offered_path *path_for(const char *kind, const char *what, const unsigned
 	id = jhash(line, length, 0) ?: 1;
 	path = place_of(id);
 	/* The rest of the log is for the lines that say which paths were taken. */
-	if (!path->id && state->count < MAX_PATHS / 4 * 3 && state->length < sizeof(state->log) / 4 * 3) {
+	if (!path->id && state->count < MAX_PATHS / 4 * 3 &&
+	    state->length < sizeof(state->log) / 4 * 3) {
 		path->id = id;
 		state->count++;
 		state->lines[path - state->paths] = state->length;
@@ -202,7 +205,8 @@ static int close_paths(struct inode *inode, struct file *file)
 
 static ssize_t read_log(struct file *file, char __user *buffer, size_t size, loff_t *offset)
 {
-	return simple_read_from_buffer(buffer, size, offset, state->log, smp_load_acquire(&state->length));
+	return simple_read_from_buffer(buffer, size, offset, state->log,
+				       smp_load_acquire(&state->length));
 }
 
 static void begin_run(char *ids)
@@ -219,7 +223,8 @@ static void begin_run(char *ids)
 	smp_store_release(&open_run, ++state->runs);
 }
 
-static ssize_t take_command(struct file *file, const char __user *buffer, size_t size, loff_t *offset)
+static ssize_t take_command(struct file *file, const char __user *buffer, size_t size,
+			    loff_t *offset)
 {
 	char *text = size < SZ_128K ? memdup_user_nul(buffer, size) : ERR_PTR(-E2BIG);
 

@@ -28,7 +28,7 @@ void paths_forget_addresses(void);
 
 /* Tells the explorer of one that is new. Returns NULL if there is no room, and tells it that. */
 struct offered_path *path_for(const char *kind, const char *what, const unsigned long *frames,
-		      unsigned int depth);
+			      unsigned int depth);
 /* Whether this call is the one by which the run takes a path. */
 bool path_take(struct offered_path *path);
 /* Adds a line to what the explorer reads. */

@@ -43,21 +43,23 @@ static noinline bool allocation_fails(const char *callee, unsigned long caller, 
 	for (i = 0; i < ARRAY_SIZE(arguments); i++) {
 		gfp_t flags = (__force gfp_t)arguments[i];
 
-		if (i != size_at && flags <= __GFP_BITS_MASK && flags & __GFP_NOFAIL && flags & __GFP_DIRECT_RECLAIM)
+		if (i != size_at && flags <= __GFP_BITS_MASK && flags & __GFP_NOFAIL &&
+		    flags & __GFP_DIRECT_RECLAIM)
 			return false;
 	}
 	return call_fails(callee, caller);
 }
 
-#define HAS_NO_MEMORY(name, size_at) \
-	(static_branch_unlikely(&exploring) && allocation_fails(#name, _RET_IP_, size_at, SAME_WORDS))
+#define HAS_NO_MEMORY(name, size_at)           \
+	(static_branch_unlikely(&exploring) && \
+	 allocation_fails(#name, _RET_IP_, size_at, SAME_WORDS))
 #define IS_REFUSED(name) must_fail(#name, _RET_IP_)
 
-#define MAKER(name, failure, size_at, size)                         \
-	WRAPPER(name)                                               \
-	{                                                           \
-		if (HAS_NO_MEMORY(name, size_at))                   \
-			return failure;                             \
+#define MAKER(name, failure, size_at, size)                           \
+	WRAPPER(name)                                                 \
+	{                                                             \
+		if (HAS_NO_MEMORY(name, size_at))                     \
+			return failure;                               \
 		return made(real_##name(SAME_WORDS), size, _RET_IP_); \
 	}
 
@@ -67,12 +69,12 @@ static noinline bool allocation_fails(const char *callee, unsigned long caller, 
 #define IMPORTS_TEXT(name, n, length) MAKER(name, ERR_PTR(-ENOMEM), -1, 0)
 
 /* "error" is 0 for a function that fails with NULL. */
-#define FAILS(name, error, length)                          \
-	WRAPPER(name)                                    \
-	{                                                \
-		if (HAS_NO_MEMORY(name, -1))             \
-			return ERR_PTR(-(error));        \
-		return real_##name(SAME_WORDS);          \
+#define FAILS(name, error, length)                \
+	WRAPPER(name)                             \
+	{                                         \
+		if (HAS_NO_MEMORY(name, -1))      \
+			return ERR_PTR(-(error)); \
+		return real_##name(SAME_WORDS);   \
 	}
 
 #define PRINTS(name, n, length)                                                    \
@@ -91,36 +93,36 @@ static noinline bool allocation_fails(const char *callee, unsigned long caller, 
 	}
 
 /* An object that has to move is freed here, so that its old place goes into the quarantine. */
-#define RESIZES(name, n, length)                                                      \
-	WRAPPER(name)                                                                 \
-	{                                                                             \
-		void *old = (void *)a0, *moved;                                       \
-		size_t room = ZERO_OR_NULL_PTR(old) ? 0 : ksize(old);                 \
-                                                                                      \
-		if (a1 && a1 <= room && !is_poisoned(a0))                             \
-			return made(real_##name(SAME_WORDS), a1, _RET_IP_);           \
-		if (a1 && HAS_NO_MEMORY(name, 1))                                     \
-			return NULL;                                                  \
-		moved = made(real_##name(0, a1, a2, a3, a4, a5), a1, _RET_IP_);       \
-		if (moved && room) {                                                  \
-			memcpy(moved, old, min_t(size_t, room, a1));                  \
-			free_slab(old, _RET_IP_);                                     \
-		}                                                                     \
-		return moved;                                                         \
+#define RESIZES(name, n, length)                                                \
+	WRAPPER(name)                                                           \
+	{                                                                       \
+		void *old = (void *)a0, *moved;                                 \
+		size_t room = ZERO_OR_NULL_PTR(old) ? 0 : ksize(old);           \
+                                                                                \
+		if (a1 && a1 <= room && !is_poisoned(a0))                       \
+			return made(real_##name(SAME_WORDS), a1, _RET_IP_);     \
+		if (a1 && HAS_NO_MEMORY(name, 1))                               \
+			return NULL;                                            \
+		moved = made(real_##name(0, a1, a2, a3, a4, a5), a1, _RET_IP_); \
+		if (moved && room) {                                            \
+			memcpy(moved, old, min_t(size_t, room, a1));            \
+			free_slab(old, _RET_IP_);                               \
+		}                                                               \
+		return moved;                                                   \
 	}
 
-#define OPENS(name, n, length)                             \
-	WRAPPER(name)                                      \
-	{                                                  \
-		void *result;                              \
-                                                           \
+#define OPENS(name, n, length)                                                                   \
+	WRAPPER(name)                                                                            \
+	{                                                                                        \
+		void *result;                                                                    \
+                                                                                                 \
 		/* kernel_accept() clears its pointer when it fails, and the others leave it. */ \
-		if (n != 1 && IS_REFUSED(name))            \
-			return ERR_PTR(-ENOMEM);           \
-		result = real_##name(SAME_WORDS);          \
-		if (!(int)(long)result)                    \
-			made(*(void **)a##n, 0, _RET_IP_); \
-		return result;                             \
+		if (n != 1 && IS_REFUSED(name))                                                  \
+			return ERR_PTR(-ENOMEM);                                                 \
+		result = real_##name(SAME_WORDS);                                                \
+		if (!(int)(long)result)                                                          \
+			made(*(void **)a##n, 0, _RET_IP_);                                       \
+		return result;                                                                   \
 	}
 
 /* kmem_cache_create_usercopy() has a seventh argument, its constructor. */
@@ -154,8 +156,10 @@ static noinline bool allocation_fails(const char *callee, unsigned long caller, 
 		return real_##name(SAME_WORDS);                           \
 	}
 
-#define READS(name, n, length) GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, false, caller))
-#define WRITES(name, n, length) GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, true, caller))
+#define READS(name, n, length) \
+	GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, false, caller))
+#define WRITES(name, n, length) \
+	GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, true, caller))
 
 #define USES_TWO(name, length, write)                             \
 	GUARDED(name, may_be_poisoned(a0) || may_be_poisoned(a1), \
@@ -166,7 +170,7 @@ static noinline bool allocation_fails(const char *callee, unsigned long caller, 
 #define COPIES(name, n, length) USES_TWO(name, length, true)
 
 /* A copy that faults says how many bytes are left. One from user space clears those. */
-#define CROSSES(name, n, length)                                               \
+#define CROSSES(name, n, length)                                                     \
 	GUARDED(name, may_be_poisoned(a##n), check_access(a##n, length, !n, caller); \
 		if (a2 && must_fail(#name, caller)) return n ? (void *)a2 : clear_copy(a0, a2))
 

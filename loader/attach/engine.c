@@ -145,7 +145,8 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 		return -errno;
 	engine->settings.direct_loads = kernel_has_function("bpf_rdonly_cast");
 	/* The newest kernels guard a tracepoint with this kind of SRCU, and leave preemption on. */
-	engine->settings.preempted_anywhere = kernel_has_function("init_srcu_struct_fast") && kernel_has_function("bpf_local_irq_save");
+	engine->settings.preempted_anywhere = kernel_has_function("init_srcu_struct_fast") &&
+					      kernel_has_function("bpf_local_irq_save");
 	engine->object = engine_open(engine, engine_bpf__elf_bytes);
 	if (!engine->object)
 		return -errno;

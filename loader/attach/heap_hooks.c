@@ -139,7 +139,8 @@ static int load(struct heap_hooks *hooks, const struct engine *engine, __u32 roo
 	hooks->object = engine_open(engine, heap_bpf__elf_bytes);
 	if (!hooks->object)
 		return -errno;
-	size_table(bpf_object__find_map_by_name(hooks->object, "allocations"), room + engine->settings.tombstones);
+	size_table(bpf_object__find_map_by_name(hooks->object, "allocations"),
+		   room + engine->settings.tombstones);
 	for (const struct hook *hook = all; hook < all + ARRAY_SIZE(all); hook++) {
 		for (size_t turn = 0; turn < ARRAY_SIZE(suffixes); turn++) {
 			struct bpf_program *program = program_of(hooks, hook, turn);
@@ -273,7 +274,8 @@ static const char *survey(struct heap_hooks *hooks)
 	kmem_free(kmem);
 	if (!pages)
 		return pool_printf(hooks->pool, "cannot read %s", gaps.all[0]);
-	switch (bpf_prog_test_run_opts(program_fd(hooks->object, "survey"), &run) ?: (int)run.retval) {
+	switch (bpf_prog_test_run_opts(program_fd(hooks->object, "survey"), &run) ?:
+										    (int)run.retval) {
 	case SURVEY_DONE:
 		return NULL;
 	case SURVEY_NO_SYMBOLS:

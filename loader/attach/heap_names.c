@@ -14,8 +14,8 @@
  * The functions in which the kernel calls an allocator to make something that their caller must
  * later free. kstrdup(), kmemdup() and krealloc() need no entry: they pass their caller's address
  * on. Where a compiler may inline one into another, both are here. So are the names of other
- * kernels, as a name that this one lacks does no harm. kstrdup_const() is left out, since the kernel
- * uses it for names that it owns itself, such as a cache's.
+ * kernels, as a name that this one lacks does no harm. kstrdup_const() is left out, since the
+ * kernel uses it for names that it owns itself, such as a cache's.
  */
 /* clang-format off */
 static const char *const helpers[] = {

@@ -23,7 +23,8 @@ static int64_t glance(struct exploration *exploration, struct watch_on_rest *res
 {
 	long long activity;
 
-	if (run_until(&exploration->run, now_ns() + GLANCE) || tracer_kernel_is_unfit(exploration->run.tracer))
+	if (run_until(&exploration->run, now_ns() + GLANCE) ||
+	    tracer_kernel_is_unfit(exploration->run.tracer))
 		exploration->is_stopped = true;
 	paths_read(&exploration->paths);
 	activity = paths_activity();
@@ -42,7 +43,8 @@ static bool is_overdue(const struct exploration *exploration, int64_t began, int
 
 	if (!taken)
 		return length > 4 * usual + 5 * NS_PER_SECOND;
-	return length > 2 * usual + (taken->what ? NS_PER_SECOND : HOLD) || rested > 2 * exploration->usual_rest + 200 * NS_PER_MS;
+	return length > 2 * usual + (taken->what ? NS_PER_SECOND : HOLD) ||
+	       rested > 2 * exploration->usual_rest + 200 * NS_PER_MS;
 }
 
 /* A task that cannot be killed is the tracer's to report, which takes its time. */
@@ -60,13 +62,15 @@ static void wait_for_verdict(struct exploration *exploration)
 }
 
 /* "deadline" is 0 once the usual length of a run is known. Returns the longest rest in this one. */
-static int64_t run_command(struct exploration *exploration, enum child_flags flags, int64_t deadline)
+static int64_t run_command(struct exploration *exploration, enum child_flags flags,
+			   int64_t deadline)
 {
 	struct run *run = &exploration->run;
 	struct watch_on_rest rest = {};
 	int64_t began = now_ns(), rested = 0, longest;
 
-	*list_add(run->arguments.pool, &exploration->attempts) = (struct attempt){ .began = began, .time = tracer_time(run->tracer) };
+	*list_add(run->arguments.pool, &exploration->attempts) =
+		(struct attempt){ .began = began, .time = tracer_time(run->tracer) };
 	child_start(&run->child, run->arguments.command, flags | CHILD_APART);
 	run->waiting_for_child = true;
 	while (child_running(&run->child) && !exploration->is_stopped &&
@@ -80,7 +84,8 @@ static int64_t run_command(struct exploration *exploration, enum child_flags fla
 
 	deadline = now_ns() + AFTERMATH;
 	rest = (struct watch_on_rest){};
-	while (!exploration->is_stopped && glance(exploration, &rest) < 2 * GLANCE && (now_ns() < deadline || rest.activity < 0))
+	while (!exploration->is_stopped && glance(exploration, &rest) < 2 * GLANCE &&
+	       (now_ns() < deadline || rest.activity < 0))
 		;
 	paths_end_run(&exploration->paths);
 	exploration->attempts.all[exploration->attempts.count - 1].path = exploration->paths.taken;
@@ -119,7 +124,8 @@ static const char *quoted(struct pool *pool, const char *word)
 	if (*word && !word[strspn(word, PLAIN_SIGNS)])
 		return word;
 	for (; *word; word++)
-		text = *word == '\'' ? pool_printf(pool, "%s'\\''", text) : pool_printf(pool, "%s%c", text, *word);
+		text = *word == '\'' ? pool_printf(pool, "%s'\\''", text) :
+				       pool_printf(pool, "%s%c", text, *word);
 	return pool_printf(pool, "%s'", text);
 }
 
@@ -134,19 +140,24 @@ void blame_attempt(struct run *run, struct finding *finding)
 	while (count && exploration->attempts.all[count - 1].time > finding_began(finding))
 		count--;
 	paths_read(&exploration->paths);
-	path = !count			     ? NULL :
+	path = !count				    ? NULL :
 	       count == exploration->attempts.count ? exploration->paths.taken :
 						      exploration->attempts.all[count - 1].path;
-	/* The teardown of what a killed run has left may be the first thing that the next one does. */
+	/* The teardown of what a killed run has left may be the first thing that the next one does.
+	 */
 	if (!path && count > 1 && text_is(finding->rule, "stuck-teardown"))
 		path = exploration->attempts.all[count - 2].path;
 	if (!path)
 		return;
 	injected = finding->injected = pool_make(pool, struct injection);
-	*injected = (struct injection){ .kind = path->kind, .path = pool_printf(pool, "%08x", path->id), .function = path->what, .stack = path->stack };
+	*injected = (struct injection){ .kind = path->kind,
+					.path = pool_printf(pool, "%08x", path->id),
+					.function = path->what,
+					.stack = path->stack };
 	injected->replay = pool_printf(pool, "rdmalife explore --path %s --", injected->path);
 	for (char **word = run->arguments.command; *word; word++)
-		injected->replay = pool_printf(pool, "%s %s", injected->replay, quoted(pool, *word));
+		injected->replay =
+			pool_printf(pool, "%s %s", injected->replay, quoted(pool, *word));
 	finding_note_builds(pool, finding);
 	finding_add_lines(pool, finding, run->arguments.tracer.debug);
 	paths_note_done(&exploration->paths, path);

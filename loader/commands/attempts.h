@@ -23,7 +23,8 @@ struct exploration {
 	bool is_stopped; /* by a signal, or as the kernel is unfit */
 };
 
-/* Runs the command twice as it is, to fill caches and find paths. Returns whether both succeeded. */
+/* Runs the command twice as it is, to fill caches and find paths. Returns whether both succeeded.
+ */
 bool attempt_plainly_first(struct exploration *exploration, int64_t deadline);
 /* With "takes_one", it takes one of the wanted paths. Returns whether the command succeeded. */
 bool attempt(struct exploration *exploration, bool takes_one);

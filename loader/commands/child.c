@@ -24,7 +24,9 @@ void child_start(struct child *child, char **argv, enum child_flags flags)
 	sigemptyset(&none);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (flags & CHILD_APART ? POSIX_SPAWN_SETPGROUP : 0));
+	posix_spawnattr_setflags(&attributes,
+				 POSIX_SPAWN_SETSIGMASK |
+					 (flags & CHILD_APART ? POSIX_SPAWN_SETPGROUP : 0));
 	posix_spawn_file_actions_init(&actions);
 	if (flags & CHILD_APART) {
 		prctl(PR_SET_CHILD_SUBREAPER, 1);

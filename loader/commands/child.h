@@ -15,7 +15,8 @@ struct child {
 enum child_flags {
 	CHILD_TO_STDERR = 1, /* it leaves standard output to the tracer */
 	CHILD_SILENT = 2,
-	/* It has a process group and no input, and what it starts in that counts as a part of it. */
+	/* It has a process group and no input, and what it starts in that counts as a part of it.
+	 */
 	CHILD_APART = 4,
 };
 

@@ -8,7 +8,8 @@
 #include "util/diag.h"
 #include "util/text.h"
 
-/* A path is given up once so many runs that wanted it have taken none. One that is named gets more. */
+/* A path is given up once so many runs that wanted it have taken none. One that is named gets more.
+ */
 #define MISSES 2
 #define MISSES_OF_NAMED 10
 #define REVIEW_PERIOD (10 * NS_PER_SECOND)
@@ -28,7 +29,8 @@ enum {
 
 static bool is_pending(const struct exploration *exploration, const struct path *path)
 {
-	return path->is_chosen && !path->is_taken && path->misses < (exploration->choice.ids.count ? MISSES_OF_NAMED : MISSES);
+	return path->is_chosen && !path->is_taken &&
+	       path->misses < (exploration->choice.ids.count ? MISSES_OF_NAMED : MISSES);
 }
 
 /* A failure's run is the shorter. */
@@ -95,7 +97,8 @@ static bool still_works(struct exploration *exploration)
 	if (exploration->is_stopped || attempt(exploration, false))
 		return !exploration->is_stopped;
 	while (!exploration->is_stopped && tracer_suspects_hang(run->tracer, now))
-		exploration->is_stopped = run_until(run, now_ns() + NS_PER_SECOND) || tracer_kernel_is_unfit(run->tracer);
+		exploration->is_stopped = run_until(run, now_ns() + NS_PER_SECOND) ||
+					  tracer_kernel_is_unfit(run->tracer);
 	if (!exploration->is_stopped)
 		note("the command no longer succeeds as it is, so the rest takes a new guest");
 	return false;
@@ -113,7 +116,8 @@ static bool sweep(struct exploration *exploration, int64_t since, int64_t deadli
 		progress("%zu paths taken, %zu to go", count_taken(exploration), pending);
 		succeeded = attempt(exploration, true);
 		took_one = exploration->paths.taken;
-		if (exploration->is_stopped || (!succeeded && !took_one && !still_works(exploration)))
+		if (exploration->is_stopped ||
+		    (!succeeded && !took_one && !still_works(exploration)))
 			return false;
 		for_each(path, exploration->paths.all)
 			(*path)->misses += !took_one && (*path)->is_wanted;
@@ -125,7 +129,17 @@ static bool sweep(struct exploration *exploration, int64_t since, int64_t deadli
 	return still_works(exploration);
 }
 
-/* What a path leaves on a list shows as a leak only by growing, so it is taken in two more rounds. */
+/* The plain run at the end of a sweep may offer a race that no other has. */
+static bool sweep_all(struct exploration *exploration, int64_t since, int64_t deadline)
+{
+	while (sweep(exploration, since, deadline))
+		if (!want_next(exploration) || now_ns() >= deadline)
+			return true;
+	return false;
+}
+
+/* What a path leaves on a list shows as a leak only by growing, so it is taken in two more rounds.
+ */
 static bool repeat_suspects(struct exploration *exploration)
 {
 	size_t known = exploration->paths.all.count, count = 0;
@@ -177,21 +191,24 @@ static void give_up(struct exploration *exploration, int64_t since)
 	review(exploration, since);
 	if (!exploration->is_stopped)
 		tracer_report_leaks(run->tracer, since, (struct leak_counts){});
-	if (last && (!exploration->is_stopped || tracer_kernel_is_unfit(run->tracer) || child_running(&run->child)))
+	if (last && (!exploration->is_stopped || tracer_kernel_is_unfit(run->tracer) ||
+		     child_running(&run->child)))
 		paths_note_done(&exploration->paths, last);
 }
 
 static void count_paths(struct exploration *exploration, bool has_begun)
 {
 	struct run *run = &exploration->run;
-	struct path_counts *counts = run->paths = pool_make(run->arguments.pool, struct path_counts);
+	struct path_counts *counts = run->paths =
+		pool_make(run->arguments.pool, struct path_counts);
 
 	for_each(entry, exploration->paths.all) {
 		const struct path *path = *entry;
 
 		counts->taken += path->is_taken && path->is_done;
 		counts->left += is_pending(exploration, path) || (path->is_taken && !path->is_done);
-		counts->unrepeated += path->is_chosen && !path->is_taken && !is_pending(exploration, path);
+		counts->unrepeated +=
+			path->is_chosen && !path->is_taken && !is_pending(exploration, path);
 	}
 	for_each(reason, exploration->paths.missed)
 		note("not all paths could be offered: %s", *reason);
@@ -199,13 +216,17 @@ static void count_paths(struct exploration *exploration, bool has_begun)
 		note("the command did not come to a path that --path names; the modules must be the same build");
 		has_begun = false;
 	}
-	tracer_lose(run->tracer, LOSS_PATHS, counts->left + exploration->paths.missed.count + !has_begun);
+	tracer_lose(run->tracer, LOSS_PATHS,
+		    counts->left + exploration->paths.missed.count + !has_begun);
 }
 
 /* A race is offered only by a run in which it was close, so one that is named may take several. */
 static void wait_for_named(struct exploration *exploration)
 {
-	for (int runs = 0; runs < MISSES_OF_NAMED && want_next(exploration) < exploration->choice.ids.count && attempt(exploration, false); runs++)
+	for (int runs = 0;
+	     runs < MISSES_OF_NAMED && want_next(exploration) < exploration->choice.ids.count &&
+	     attempt(exploration, false);
+	     runs++)
 		;
 }
 
@@ -220,7 +241,7 @@ static void explore(struct run *run, int64_t deadline)
 		tracer_begin_leaks(run->tracer);
 		since = now_ns();
 		wait_for_named(exploration);
-		if (!sweep(exploration, since, deadline) || !look_for_leaks(exploration, since))
+		if (!sweep_all(exploration, since, deadline) || !look_for_leaks(exploration, since))
 			give_up(exploration, since);
 		/* That it fails on a path is expected. */
 		run->child.status = 0;
@@ -239,10 +260,12 @@ static void add_words(struct pool *pool, struct texts *words, char *text)
 static void parse_part(struct choice *choice, const char *text)
 {
 	char *end;
-	unsigned long part = strtoul(text, &end, 10), parts = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+	unsigned long part = strtoul(text, &end, 10),
+		      parts = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
 
 	if (*end || !part || part > parts || parts > UINT16_MAX)
-		exit(fail(STATUS_USAGE, "--part takes a number and a count, such as 1/4, not '%s'", text));
+		exit(fail(STATUS_USAGE, "--part takes a number and a count, such as 1/4, not '%s'",
+			  text));
 	choice->part = part - 1;
 	choice->parts = parts;
 }
@@ -259,7 +282,10 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		break;
 	case OPTION_PATH:
 		if (strlen(arg) != 8 || arg[strspn(arg, "0123456789abcdef")])
-			exit(fail(STATUS_USAGE, "--path takes the eight hexadecimal digits that a finding gives, not '%s'", arg));
+			exit(fail(
+				STATUS_USAGE,
+				"--path takes the eight hexadecimal digits that a finding gives, not '%s'",
+				arg));
 		texts_add_once(arguments->pool, &choice->ids, arg);
 		break;
 	case OPTION_FIRST:
@@ -281,7 +307,8 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 		break;
 	case ARGP_KEY_END:
 		if (!arguments->command)
-			exit(fail(STATUS_USAGE, "explore needs a command: rdmalife explore -- COMMAND"));
+			exit(fail(STATUS_USAGE,
+				  "explore needs a command: rdmalife explore -- COMMAND"));
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -290,12 +317,16 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 }
 
 static const struct argp_option options[] = {
-	{ "path", OPTION_PATH, "ID", 0, "Take only this path, which a finding names; may be repeated", 0 },
-	{ "first", OPTION_FIRST, "FUNCTIONS", 0, "Take the paths through these functions first; with commas", 0 },
+	{ "path", OPTION_PATH, "ID", 0,
+	  "Take only this path, which a finding names; may be repeated", 0 },
+	{ "first", OPTION_FIRST, "FUNCTIONS", 0,
+	  "Take the paths through these functions first; with commas", 0 },
 	{ "only-first", OPTION_ONLY_FIRST, NULL, 0, "Take no others", 0 },
 	{ "only", OPTION_KIND, "KIND", 0, "Take only paths of one kind: failure or delay", 0 },
-	{ "part", OPTION_PART, "N/COUNT", 0, "Take only a share of the paths, as other guests take the rest", 0 },
-	{ "journal", OPTION_JOURNAL, "FILE", 0, "Note in FILE which paths are done, and leave out those that it has", 0 },
+	{ "part", OPTION_PART, "N/COUNT", 0,
+	  "Take only a share of the paths, as other guests take the rest", 0 },
+	{ "journal", OPTION_JOURNAL, "FILE", 0,
+	  "Note in FILE which paths are done, and leave out those that it has", 0 },
 	{}
 };
 
@@ -315,7 +346,8 @@ int command_explore(int argc, char **argv)
 
 	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &exploration);
 	arguments->tracer.heap = arguments->tracer.engine.thorough = true;
-	status = paths_open(&exploration.paths, arguments->pool, &exploration.choice) ?: run_trace(&exploration.run);
+	status = paths_open(&exploration.paths, arguments->pool, &exploration.choice) ?:
+			 run_trace(&exploration.run);
 	paths_close(&exploration.paths);
 	trace_arguments_free(arguments);
 	return status;

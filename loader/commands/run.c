@@ -191,7 +191,8 @@ int run_trace(struct run *run)
 	if (run->signals < 0)
 		status = fail(STATUS_CANNOT_TRACE, "cannot catch signals: %s", strerror(errno));
 	else
-		status = tracer_new(&arguments->tracer, (struct sink){ take_item, run }, &run->tracer);
+		status = tracer_new(&arguments->tracer, (struct sink){ take_item, run },
+				    &run->tracer);
 	if (!status) {
 		status = follow(run);
 		progress("detaching");

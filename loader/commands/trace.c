@@ -13,7 +13,8 @@ static bool run_round(struct run *run, int64_t deadline)
 	bool timed_out;
 	int signal;
 
-	child_start(&run->child, run->arguments.command, output_is_json(run->output) ? CHILD_TO_STDERR : 0);
+	child_start(&run->child, run->arguments.command,
+		    output_is_json(run->output) ? CHILD_TO_STDERR : 0);
 	run->waiting_for_child = true;
 	signal = run_until(run, deadline);
 	timed_out = !signal && child_running(&run->child);

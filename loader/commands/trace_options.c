@@ -164,9 +164,10 @@ static error_t parse(int key, char *arg, struct argp_state *state)
 
 	switch (key) {
 	case ARGP_KEY_INIT:
-		*arguments = (struct trace_arguments){ .tracer = { .engine.stuck_after = 10 * NS_PER_SECOND,
-							   .debug = debug_data_new() },
-					       .pool = pool_new() };
+		*arguments = (struct trace_arguments){ .tracer = { .engine.stuck_after =
+									   10 * NS_PER_SECOND,
+								   .debug = debug_data_new() },
+						       .pool = pool_new() };
 		state->child_inputs[0] = &arguments->json;
 		state->child_inputs[1] = tracer->debug;
 		break;

@@ -43,7 +43,8 @@ static int open_journal(struct paths *paths, const char *name)
 		return fail(STATUS_USAGE, "cannot open %s: %s", name, strerror(errno));
 	while (getline(&line, &room, paths->journal) > 0)
 		if (starts_with(line, "done "))
-			*list_add(paths->pool, &paths->done) = strtoul(line + strlen("done "), NULL, 16);
+			*list_add(paths->pool, &paths->done) =
+				strtoul(line + strlen("done "), NULL, 16);
 	free(line);
 	return 0;
 }
@@ -60,7 +61,9 @@ static void introduce_drivers(struct pool *pool)
 
 int paths_open(struct paths *paths, struct pool *pool, const struct choice *choice)
 {
-	*paths = (struct paths){ .pool = pool, .choice = choice, .fd = open(PATHS_FILE, O_RDWR | O_CLOEXEC) };
+	*paths = (struct paths){ .pool = pool,
+				 .choice = choice,
+				 .fd = open(PATHS_FILE, O_RDWR | O_CLOEXEC) };
 	if (paths->fd < 0)
 		return fail(STATUS_CANNOT_TRACE, "cannot explore: %s", open_problem(errno));
 	paths->log = must(fdopen(paths->fd, "r"));
@@ -85,7 +88,8 @@ static bool is_chosen(const struct paths *paths, const struct path *path)
 	for_each(id, paths->done)
 		if (*id == path->id)
 			return false;
-	return (!choice->kind || text_is(choice->kind, path->kind)) && (path->is_first || !choice->only_first) &&
+	return (!choice->kind || text_is(choice->kind, path->kind)) &&
+	       (path->is_first || !choice->only_first) &&
 	       (!choice->parts || path->id % choice->parts == choice->part);
 }
 
@@ -101,15 +105,18 @@ static void add_path(struct paths *paths, char *text)
 	frames += strlen(BETWEEN_FRAMES);
 	for (char *between = frames; (between = strstr(between, BETWEEN_FRAMES));) {
 		*between = '\n';
-		memmove(between + 1, between + strlen(BETWEEN_FRAMES), strlen(between + strlen(BETWEEN_FRAMES)) + 1);
+		memmove(between + 1, between + strlen(BETWEEN_FRAMES),
+			strlen(between + strlen(BETWEEN_FRAMES)) + 1);
 	}
 	path->id = strtoul(strsep(&text, " "), NULL, 16);
 	path->kind = pool_text(paths->pool, strsep(&text, " "));
 	path->what = text_is(path->kind, "failure") ? pool_text(paths->pool, text) : NULL;
 	path->stack = frames_parse(paths->pool, frames);
 	for_each(function, paths->choice->first)
-		path->is_first |= frames_find(path->stack, *function) || text_is(path->what, *function);
+		path->is_first |=
+			frames_find(path->stack, *function) || text_is(path->what, *function);
 	path->is_chosen = is_chosen(paths, path);
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers. */
 	*list_add(paths->pool, &paths->all) = path;
 }
 
@@ -152,7 +159,9 @@ void paths_read(struct paths *paths)
 static void tell(struct paths *paths, const char *command, size_t size)
 {
 	if (pwrite(paths->fd, command, size, 0) < 0)
-		texts_add_once(paths->pool, &paths->missed, pool_printf(paths->pool, "the runtime refused a command: %s", strerror(errno)));
+		texts_add_once(paths->pool, &paths->missed,
+			       pool_printf(paths->pool, "the runtime refused a command: %s",
+					   strerror(errno)));
 }
 
 void paths_begin_run(struct paths *paths, bool takes_one)

@@ -54,7 +54,8 @@ void paths_end_run(struct paths *paths);
 /* Notes in the journal that no later exploration need take it again. */
 void paths_note_done(struct paths *paths, struct path *path);
 
-/* It changes whenever a checked module does anything, and is negative and changing while a task is held. */
+/* It changes whenever a checked module does anything, and is negative and changing while a task is
+ * held. */
 long long paths_activity(void);
 
 #endif

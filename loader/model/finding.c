@@ -164,6 +164,7 @@ double finding_began(const struct finding *finding)
 {
 	if (text_is(finding->rule, "leak") && finding->history.count)
 		return finding->history.all->time;
-	/* An object's teardown is dated by its beginning, and a sleeping task by when it was noticed. */
+	/* An object's teardown is dated by its beginning, and a sleeping task by when it was
+	 * noticed. */
 	return finding->time - (finding->object.address ? 0 : finding->seconds.value);
 }

@@ -67,6 +67,7 @@ struct finding {
 	const char *action, *would_be;
 	struct maybe_seconds waited;
 	bool cut_short;
+	bool was_there_before; /* scripts/explore has found it without the patches too */
 	struct maybe_bool after_loss;
 	/* These are of a stuck teardown. */
 	struct holding holding;
@@ -85,7 +86,6 @@ struct finding {
 	struct explanation *kernel_report;
 	const char *tied_by;
 	struct injection *injected;
-	bool was_there_before; /* scripts/explore has found it without the patches too */
 	const char *section, *key;
 	struct labels builds;
 };

@@ -138,7 +138,8 @@ static const char *const losses[NR_LOSSES] = {
 		"allocations or frees were not seen, so --heap withholds the findings that those could explain; run it again",
 	[LOSS_CHECKS] =
 		"frees found no room in the checked modules' quarantine, calls went to an allocator that is not known, or the runtime could not be told of the trace; raise quarantine_mib, and let the tracer write to /sys/module",
-	[LOSS_PATHS] = "paths are left, or could not be offered; give the exploration more time, or go on in a new guest with --journal",
+	[LOSS_PATHS] =
+		"paths are left, or could not be offered; give the exploration more time, or go on in a new guest with --journal",
 };
 
 const struct rule_descriptor *rule_named(const char *name)

@@ -116,7 +116,7 @@ int install_set(const char *directory, bool checked)
 				 find_patched(&patched, directory, checked);
 	struct texts names = set_names(pool, &patched);
 
-	if (!status && strstr(patched.directory, PLACE))
+	if (patched.directory && !status && strstr(patched.directory, PLACE))
 		status = REFUSE("%s is the installed set itself", patched.directory);
 	status = status ?: find_stock(&stock, names) ?: check_origins(&stock, names);
 	status = status ?: check_files(&patched, &stock) ?: put_in_place(pool, &patched);

@@ -172,7 +172,9 @@ static void render_summary(FILE *out, const struct summary *summary)
 			"rdmalife: the checked modules kept freed memory for at least %.3f s\n",
 			summary->least_kept.value);
 	if (summary->paths)
-		fprintf(out, "rdmalife: took %" PRId64 " paths; %" PRId64 " are left, and %" PRId64 " did not come again\n",
+		fprintf(out,
+			"rdmalife: took %" PRId64 " paths; %" PRId64 " are left, and %" PRId64
+			" did not come again\n",
 			summary->paths->taken, summary->paths->left, summary->paths->unrepeated);
 	if (summary->suppressed)
 		fprintf(out, "rdmalife: %" PRId64 " suppressed\n", summary->suppressed);

@@ -105,7 +105,9 @@ static void print_injection(FILE *out, const struct finding *finding)
 
 	if (injected) {
 		print_detail(out, "\nIt came after this call of ", injected->function);
-		fputs(injected->function ? "() was made to fail:\n" : "\nIt came after a task was held here:\n", out);
+		fputs(injected->function ? "() was made to fail:\n" :
+					   "\nIt came after a task was held here:\n",
+		      out);
 		print_stack(out, injected->stack, " ");
 		print_detail(out, "To replay just that: ", injected->replay);
 		fputc('\n', out);

@@ -124,8 +124,8 @@ static bool is_file_of(const char *file, const char *module)
 		if (*file != *module && (*file != '-' || *module != '_'))
 			return false;
 	/* vmlinux may have its release after a hyphen, but nvmet-rdma is no file of nvmet. */
-	return !*file || (*file == '-' && !strstr(file, ".ko")) || !strcmp(file, ".debug") || !strcmp(file, ".ko") ||
-	       !strncmp(file, ".ko.", 4);
+	return !*file || (*file == '-' && !strstr(file, ".ko")) || !strcmp(file, ".debug") ||
+	       !strcmp(file, ".ko") || !strncmp(file, ".ko.", 4);
 }
 
 /* Frees the path, of a directory or a file. Returns a new string if it meets another build. */

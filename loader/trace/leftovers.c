@@ -22,7 +22,8 @@ void learn_lingering(struct context *context, struct site_ids *lingering, int64_
 	pool_free(pool);
 }
 
-struct times births_of_leftovers(struct context *context, struct pool *pool, struct site_ids lingering, int64_t since)
+struct times births_of_leftovers(struct context *context, struct pool *pool,
+				 struct site_ids lingering, int64_t since)
 {
 	struct heap_sites sites = read_sites(context, pool);
 	struct times births = {};

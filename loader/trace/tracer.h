@@ -46,7 +46,8 @@ void tracer_learn_lingering(struct tracer *tracer, int64_t since);
 struct times tracer_births_of_leftovers(struct tracer *tracer, struct pool *pool, int64_t since);
 /* Whether a task has died or hangs, so that the kernel is fit for nothing more. */
 bool tracer_kernel_is_unfit(const struct tracer *tracer);
-/* Looks at all tasks now, and says whether one has been asleep in RDMA code since before that time. */
+/* Looks at all tasks now, and says whether one has been asleep in RDMA code since before that time.
+ */
 bool tracer_suspects_hang(struct tracer *tracer, int64_t since);
 /* The time as findings have it. */
 double tracer_time(struct tracer *tracer);

@@ -16,7 +16,7 @@ mkdir "$work/set" && cp "$(module_file card)" "$work/set"
 must insmod "$work/set/card.ko"
 before=$(instance)
 
-sleep 1000 <"/dev/infiniband/$(ls /sys/class/infiniband/card0/device/infiniband_verbs)" &
+sleep 1000 3<"/dev/infiniband/$(ls /sys/class/infiniband/card0/device/infiniband_verbs)" &
 user=$!
 must wait_for grep -qx sleep /proc/$user/comm
 check "the process has no reference to the driver" grep -x 0 /sys/module/card/refcnt

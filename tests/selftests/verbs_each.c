@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Makes one verbs object of each kind, changes it and destroys it. With "queues", a CQ and an SRQ. */
+/* Makes one verbs object of each kind, changes it and destroys it. With "queues", a CQ and an SRQ.
+ */
 #include <string.h>
 #include <infiniband/verbs.h>
 
@@ -10,7 +11,11 @@
 static void use_the_rest(struct ibv_pd *pd, struct ibv_cq *cq, struct ibv_srq *srq)
 {
 	static char memory[8192];
-	struct ibv_qp_init_attr shape = { .send_cq = cq, .recv_cq = cq, .srq = srq, .cap = { 2, 2, 1, 1, 0 }, .qp_type = IBV_QPT_UD };
+	struct ibv_qp_init_attr shape = { .send_cq = cq,
+					  .recv_cq = cq,
+					  .srq = srq,
+					  .cap = { 2, 2, 1, 1, 0 },
+					  .qp_type = IBV_QPT_UD };
 	struct ibv_qp_attr start = { .qp_state = IBV_QPS_INIT, .port_num = 1 };
 	struct ibv_ah_attr path = { .is_global = 1, .port_num = 1, .grh.hop_limit = 1 };
 	union ibv_gid group = { .raw = { 0xff, 0x12, [15] = 1 } };
@@ -21,7 +26,8 @@ static void use_the_rest(struct ibv_pd *pd, struct ibv_cq *cq, struct ibv_srq *s
 
 	CHECK(!mr || !mw || !qp || ibv_query_gid(pd->context, 1, 0, &path.grh.dgid));
 	ah = ibv_create_ah(pd, &path);
-	CHECK(!ah || ibv_modify_qp(qp, &start, IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_QKEY));
+	CHECK(!ah || ibv_modify_qp(qp, &start,
+				   IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_QKEY));
 	CHECK(ibv_query_qp(qp, &start, IBV_QP_STATE, &shape));
 	CHECK(ibv_attach_mcast(qp, &group, 0) || ibv_detach_mcast(qp, &group, 0));
 	CHECK(ibv_resize_cq(cq, 64));
@@ -47,7 +53,8 @@ int main(int argc, char **argv)
 	CHECK(!srq);
 	if (argc < 2 || strcmp(argv[1], "queues") != 0)
 		use_the_rest(pd, cq, srq);
-	CHECK(ibv_destroy_srq(srq) || ibv_destroy_cq(cq) || ibv_dealloc_pd(pd) || ibv_close_device(context));
+	CHECK(ibv_destroy_srq(srq) || ibv_destroy_cq(cq) || ibv_dealloc_pd(pd) ||
+	      ibv_close_device(context));
 	ibv_free_device_list(devices);
 	return 0;
 }
