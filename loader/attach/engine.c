@@ -133,7 +133,6 @@ int engine_init(struct engine *engine, const struct engine_options *options)
 			      .use_direct = objects >= DEFAULT_OBJECTS,
 			      .stuck_after = options->stuck_after },
 		.enforce = options->enforce,
-		.thorough = options->thorough,
 		.watching = options->watching,
 	};
 	if (cpus < 0)

@@ -18,7 +18,6 @@ typedef const void *(*elf_bytes_fn)(size_t *size);
 
 struct engine_options {
 	bool events, enforce, watching, only_kprobes;
-	bool thorough; /* a missed call matters more than what it costs to miss none */
 	__u32 max_objects, ring_kib; /* 0 for the default */
 	int64_t stuck_after; /* in nanoseconds */
 };
@@ -29,7 +28,7 @@ struct engine {
 	struct targets *built_in;
 	struct kprobes *kprobes;
 	struct settings settings;
-	bool enforce, thorough;
+	bool enforce;
 	bool watching; /* a netdev's counter */
 	struct kretprobe_limits kretprobes;
 	bool only_kprobes; /* as asked, or as a task can be preempted inside an fentry program */

@@ -9,11 +9,13 @@
 
 #include "attach/allocators.h"
 #include "attach/heap_hooks.h"
+#include "checked.h"
 #include "attach/heap_names.h"
 #include "heap.h"
 #include "heap.skel.h"
 #include "kmem/pages.h"
 #include "util/diag.h"
+#include "util/modules.h"
 
 #define STATE_MAP ".data.heap"
 #define NO_PAIR (-1)
@@ -113,8 +115,9 @@ static void *map_into_memory(const struct heap_hooks *hooks, const char *name, s
 static bool is_wanted(const struct engine *engine, const struct hook *hook,
 		      const struct bpf_program *program)
 {
+	/* Checked modules make softirqs so long that interrupts often come on top of the spare. */
 	if (strstr(bpf_program__name(program), "_reserve"))
-		return engine->settings.preempted_anywhere || engine->thorough;
+		return engine->settings.preempted_anywhere || module_loaded(CHECK_MODULE);
 	return !hook->optional || !is_on_trampoline(program) ||
 	       kernel_has_function(function_of(hook));
 }

@@ -345,7 +345,7 @@ int command_explore(int argc, char **argv)
 	int status;
 
 	argp_parse(&argp, argc, argv, ARGP_IN_ORDER, NULL, &exploration);
-	arguments->tracer.heap = arguments->tracer.engine.thorough = true;
+	arguments->tracer.heap = true;
 	status = paths_open(&exploration.paths, arguments->pool, &exploration.choice) ?:
 			 run_trace(&exploration.run);
 	paths_close(&exploration.paths);

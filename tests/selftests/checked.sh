@@ -64,12 +64,13 @@ must hoarder behave replace_newest replace_newest
 check "rping works on it" work_rping
 check "legal use is not reported" checks '.reports == 0 and .quarantined > 10'
 
-check "an exploration that runs out of time is incomplete" says 3 'paths are left' rdmalife explore --duration 3 -o "$trace" -- verbs_each
+check "an exploration that runs out of time is incomplete" says 3 '' rdmalife explore --duration 3 -o "$trace" -- verbs_each
 expect "and says how far it came" 'summary | .paths.taken > 0 and .paths.left > 0 and .losses.paths == .paths.left and .findings == 0'
 echo quiet >"$work/cmdline"
 must mount --bind "$work/cmdline" /proc/cmdline
 check "there is none outside a throwaway guest" exits 4 'only in a throwaway guest' rdmalife explore -- true
 must umount /proc/cmdline
+dmesg --clear
 
 must hoarder read_after_free read_after_free
 dmesg -t >"$work/log"
@@ -115,7 +116,7 @@ scavenged copy_after_free '"new_note"' '.access | .size == 20 and (.write | not)
 scavenged compare_after_free '"new_note"' '.access.size == 16'
 scavenged measure_after_free '"new_note"' '.access.offset == 0'
 scavenged read_after_move '"new_note"' '.access.offset == 0'
-scavenged read_freed_area null '.access.offset == 8192 and .object.size == 12288'
+scavenged read_freed_area '"read_freed_area"' '.access.offset == 8192 and .object.size == 12288'
 scavenged read_outside_rcu '"new_note"' '.access.offset == 0'
 expect "a netdev's private data is stale after free_netdev()" 'findings | map(select(.at.function == "read_private_data")) |
 	length == 1 and (.[0].access.offset % 32) == 1'

@@ -13,7 +13,7 @@ completes() {
 # in_man COMMAND
 in_man() {
 	sed 's/\\-/-/g' docs/rdmalife.8 | awk -v command="$1" '
-		/^\.S[HS]/ { mine = $2 == command || ($2 == "COMMANDS" && command != "report") }
+		/^\.S[HS]/ { mine = $2 == command || ($2 == "trace" && command == "explore") || ($2 == "COMMANDS" && command != "report") }
 		tagged && mine && match($0, /--[a-z-]+/) { print substr($0, RSTART, RLENGTH) }
 		{ tagged = $0 == ".TP" }' | sort
 }
