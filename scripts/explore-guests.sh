@@ -21,7 +21,8 @@ mourn() {
 	[[ -z $last ]] || printf '\ndone %s\n' "${last%% *}" >>"$1/journal"
 	# explain would take a path's frames for a stack that someone has pasted.
 	{ grep -av 'taking the path' "$1/console" | "$TOP/build/rdmalife" explain --json 2>/dev/null || true; } |
-		jq -c -s --arg last "$last" -L "$TOP/scripts" 'include "explore"; last_words($last)' | sed '1i\ ' >>"$1/trace.json"
+		jq -c -s --arg last "$last" --arg console "$1/console" -L "$TOP/scripts" 'include "explore"; last_words($last; $console)' |
+		sed '1i\ ' >>"$1/trace.json"
 }
 
 # run_guest DIRECTORY WORKLOAD PART SECONDS

@@ -12,11 +12,12 @@ def injection:
 	{$kind, $path, stack: (.[1:] | map(frame))} + if $kind == "failure" then {function: $what} else {} end;
 
 # A finding for a guest that died, from what `explain` made of its console.
-def last_words($last):
+def last_words($last; $console):
 	(map(select(.type == "explanation" and (.fallout | not)))[0] //
 		{kind: "silence", function: "unknown", summary: "The guest stopped, and its console does not say why."}) |
 	{type: "finding", rule: "kernel-report", time: 0, id: 0, at: {function, offset: 0, size: 0, module: null},
-	 kernel_report: {kind, function, summary, allocated_by, freed_by, known_bug, fallout: false},
+	 object: {kind: "unknown"}, task: {pid: 0, comm: "unknown"},
+	 kernel_report: {kind, function, summary: "\(.summary) The guest died of it; see \($console).", allocated_by, freed_by, known_bug, fallout: false},
 	 key: "kernel-report:\(.kind):\(.function)", action: "reported", from_console: true} +
 	if $last == "" then {} else {injected: ($last | injection)} end;
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# scripts/explore on a patch with two mistakes. With "all" after the kernel, also a replay and a correct patch.
+# scripts/explore on a patch with two mistakes. With "all" after the kernel, also a replay, a correct patch and one that panics.
 . "$(dirname "$0")/../selftests/lib.sh"
 
 top=$(realpath "$here/../..") kernel=$1
@@ -26,4 +26,7 @@ path=$(jq -r 'select(.rule == "leak").injected | select(.path as $path | .replay
 check "a finding is replayed" explore 1 mistakes -r "$path"
 expect "with just its path" '(findings | map(.rule)) == ["leak"] and summary.paths.taken == 1'
 check "a correct patch is clean and complete" explore 0 correct
+check "a guest that dies is a finding" explore 1 panic -c
+expect "with its path, and other guests take the rest" '(findings | map([.rule, .injected.stack[1].function])) ==
+	[["kernel-report", "rxe_cq_from_init"]] and (summary.paths | .taken > 2 and .left == 0)'
 finish
