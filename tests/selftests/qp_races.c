@@ -2,7 +2,8 @@
 /*
  * One thread resets a QP while another does too or, with "send", posts a send to it. "resize"
  * changes max_dest_rd_atomic in place of that reset. With "group", one QP leaves a multicast group
- * while another joins it. The last three wait for their input to end.
+ * while another joins it. The last three wait for their input to end. With "sent", one thread
+ * sends and then resets.
  */
 #include <pthread.h>
 #include <stdbool.h>
@@ -77,6 +78,11 @@ int main(int argc, char **argv)
 	CHECK(!qp);
 	if (argc > 1 && !strcmp(argv[1], "group")) {
 		puts(change_members(qp, ibv_create_qp(pd, &attr)) ? "left" : "stuck");
+		return 0;
+	}
+	if (argc > 1 && !strcmp(argv[1], "sent")) {
+		send_to_itself(qp);
+		reset(qp);
 		return 0;
 	}
 	CHECK(pthread_create(&other, NULL, argc > 1 ? send_to_itself : reset, qp));

@@ -17,6 +17,6 @@ scenario() {
 
 # The QP is a UD one.
 scenario_completer() {
-	switch rxe-unguarded-runs 0 && qp_races send </dev/null || return "$BROKE"
+	switch rxe-unguarded-runs 0 && qp_races sent || return "$BROKE"
 	! is_set rxe-unguarded-runs
 }

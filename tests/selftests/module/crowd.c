@@ -39,15 +39,27 @@ static void allocate_in_timer(struct timer_list *timer)
 
 static DEFINE_TIMER(timer, allocate_in_timer);
 
-/* The timer interrupts this function, which must not be in the allocation's stack. */
+/*
+ * The timer interrupts this function, which must not be in the allocation's stack. Linux 6.1 leaves
+ * timers to ksoftirqd while that is awake, so it may have to be given the CPU first.
+ */
 static noinline int spin_under_timer(void)
 {
+	bool has_fired = false;
+
 	from_timer = NULL;
-	timer.expires = jiffies + 2;
-	add_timer_on(&timer, get_cpu());
-	while (!READ_ONCE(from_timer))
-		cpu_relax();
-	put_cpu();
+	while (!has_fired) {
+		kfree(xchg(&from_timer, NULL));
+		usleep_range(10000, 20000);
+		timer.expires = jiffies + 2;
+		add_timer_on(&timer, get_cpu());
+		while (!READ_ONCE(from_timer) && time_before(jiffies, timer.expires + HZ / 10))
+			cpu_relax();
+		has_fired = READ_ONCE(from_timer);
+		put_cpu();
+		while (!READ_ONCE(from_timer))
+			usleep_range(1000, 2000);
+	}
 	if (ZERO_OR_NULL_PTR(from_timer))
 		return -ENOMEM;
 	kfree(from_timer);
