@@ -4,8 +4,8 @@
 . "$(dirname "$0")/lib.sh"
 . "$here/workloads.sh"
 
-# says ARGUMENTS PATTERN...: the text has at most 25 lines, and each pattern.
-says() {
+# tells ARGUMENTS PATTERN...: the text has at most 25 lines, and each pattern.
+tells() {
 	local pattern
 
 	# shellcheck disable=SC2086
@@ -23,7 +23,7 @@ answers() {
 need rping script
 need_stranger
 need_rxe
-check "with nothing stuck it says so" says '' '^No RDMA or netdev teardown is waiting'
+check "with nothing stuck it says so" tells '' '^No RDMA or netdev teardown is waiting'
 check "a terminal sees the progress" eval "script -qec 'rdmalife holders' /dev/null | grep -a 'looking at every task'"
 must ip link add spare0 type dummy
 must stranger move-to-pci spare0
@@ -33,7 +33,7 @@ must stranger ignore-removal 9998
 must serve 7101 rping -s -a $ADDRESS -p 7101
 first=$server
 must serve 7102 rping -s -a $ADDRESS -p 7102
-check "10,000 ids of three owners fit a screen" says rxe0 'module stranger: 9998 cm_id' \
+check "10,000 ids of three owners fit a screen" tells rxe0 'module stranger: 9998 cm_id' \
 	"process rping/$first: .*1 cm_id.*; to free: kill $first" "process rping/$server: "
 check "ls counts and filters them" eval "rdmalife ls --summary --kind cm_id --device rxe0 --json |
 	query 'map([.count, .owner.comm // .owner.module]) == [[9998, \"stranger\"], [1, \"rping\"], [1, \"rping\"]]' -"
@@ -42,7 +42,7 @@ check "also by owner" eval "rdmalife ls --owner $first --json | query 'any(.kind
 rdma link del rxe0 &
 remover=$!
 must wait_for stays_in $remover cma_remove_one
-check "with no argument it names the device and the module" says '' "^ib_device rxe0 is being removed by rdma/$remover" \
+check "with no argument it names the device and the module" tells '' "^ib_device rxe0 is being removed by rdma/$remover" \
 	'^It waits for module stranger' '^That is a kernel bug'
 
 ip link del dummy0 &
@@ -54,9 +54,9 @@ must wait_for blocked_in $unloader ib_unregister_driver
 check "two more wait behind it, by a reference and by a lock" answers '' "map([.teardown.pid, .object.name, .behind.pid]) |
 	.[0] == [$remover, \"rxe0\", null] and
 	[[$netdev, \"dummy0\", $remover], [$unloader, \"rxe0\", $remover]] - . == []"
-check "a blocked task leads to the cause" says $unloader "behind the teardown of ib_device rxe0 by rdma/$remover" 'module stranger'
+check "a blocked task leads to the cause" tells $unloader "behind the teardown of ib_device rxe0 by rdma/$remover" 'module stranger'
 check "a module leads to what it holds" answers stranger '.[0].object.name == "rxe0"'
-check "a task that waits for nothing" says $$ 'is in no RDMA or netdev teardown'
+check "a task that waits for nothing" tells $$ 'is in no RDMA or netdev teardown'
 stranger let-go
 check "all three end" eval "wait $remover && wait $netdev && wait $unloader"
 expect_quiet_kernel

@@ -4,8 +4,8 @@
 . "$(dirname "$0")/lib.sh"
 . "$here/workloads.sh"
 
-# says ARGUMENT PATTERN...
-says() {
+# tells ARGUMENT PATTERN...
+tells() {
 	local pattern
 
 	exits 3 '' timeout 100 rdmalife holders ${1:+"$1"} && cat "$work/out" || return
@@ -28,13 +28,13 @@ check "with nothing stuck it is not sure" exits 3 'no task is waiting in a teard
 must verbs_keep
 keeper=$(pidof verbs_keep)
 must serve 7101 rping -s -a $ADDRESS -p 7101
-check "it has a device's files and resources" says rxe0 "^   process verbs_keep/$keeper: 1 uverbs_file" \
+check "it has a device's files and resources" tells rxe0 "^   process verbs_keep/$keeper: 1 uverbs_file" \
 	"^   process rping/$server: 1 uverbs_file, 1 cm_id"
 kill "$server" && wait "$server"
 rdma link del rxe0 &
 remover=$!
 must wait_for stays_in $remover ib_uverbs_remove_one
-check "it names the process that keeps a removal waiting" says '' "^ib_device rxe0 is being removed by rdma/$remover" \
+check "it names the process that keeps a removal waiting" tells '' "^ib_device rxe0 is being removed by rdma/$remover" \
 	"^It waits for process verbs_keep/$keeper" "kill $keeper"
 check "also as JSON" exits 3 '' rdmalife holders --json $remover
 check "which is incomplete" query ".[0] | .holders[0].owner.pid == $keeper and (.complete | not) and .gaps != []" "$work/out"
