@@ -61,7 +61,7 @@ check "a module lists its fixes, with those that they need" version_is nvme-rdma
 check "and an earlier build's modules are gone" test ! -e "$work/modules/smc.ko"
 
 must patch -s -d "$work/source" -p1 <"$(patch_of cma-id-table "$series")"
-sed -i 's/cma_check_port(id_priv->bind_list, id_priv, 0)/changed()/' "$work/source/drivers/infiniband/core/cma.c"
+sed -i 's/cma_check_port(id_priv->bind_list, id_priv, 0)/cma_check_port(id_priv->bind_list, id_priv, false)/' "$work/source/drivers/infiniband/core/cma.c"
 sed -i 's/^#include "cma_trace.h"/& /' "$work/source/drivers/infiniband/core/cma.c"
 KSRC=$work/source "$TOP/kmod/build" -f all -m rdma_cm "$1" "$work/modules" 2>"$work/err"
 check "a patch that does not apply does not stop the build" test $? = 0
