@@ -3,7 +3,8 @@
  * The kernel skips a program that is already running on the CPU, and an interrupt often allocates
  * or frees on top of a task that is doing the same. So each such hook has two programs, and the
  * spare deals with the calls that the first was not run for. A task that is preempted in a program
- * keeps it busy too, so on such kernels the busiest hooks have reserves between those two.
+ * keeps it busy too, so on such kernels, and beside the checked modules, the busiest hooks have
+ * reserves between those two.
  */
 #ifndef RDMALIFE_HEAP_SPARES_H
 #define RDMALIFE_HEAP_SPARES_H

@@ -2,7 +2,7 @@
 /*
  * Reading the file gives a log that only grows, with the lines "path ID KIND WHAT < FRAME < ...",
  * "took ID", "ran FRAME" and "missed REASON". Writing "begin ID..." starts a run, which takes the
- * first of those paths that it comes to. Writing "end" ends it. loader/explore/runtime.c is the
+ * first of those paths that it comes to. Writing "end" ends it. loader/explore/paths.c is the
  * other side.
  */
 #include <linux/fs.h>

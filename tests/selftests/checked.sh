@@ -16,7 +16,7 @@ stale() {
 		all(.access, .alloc, .free; through(\"run\"))))"
 }
 
-# scavenged FUNCTION MAKER FILTER: the same, for the module that has gone. It may have no maker.
+# scavenged FUNCTION MAKER FILTER: the same, for the module that has gone.
 scavenged() {
 	expect "$1 is reported" "findings | map(select(.at.function == \"$1\")) | length == 1 and (.[0] | ($3) and
 		.stacks.alloc[0].function == $2 and (.stacks.free | through(\"$1\")))"
