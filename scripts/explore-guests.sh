@@ -8,6 +8,8 @@ OVERHEAD=240
 SHORTEST_TURN=60
 # A guest whose processes have not run for this long is dead, as after a loop with interrupts off.
 LONGEST_SILENCE=60
+# The status of scripts/guest at its time limit.
+OUT_OF_TIME=124
 # Each run may free several large queues.
 QUARANTINE_MIB=128
 
@@ -21,20 +23,29 @@ paths_done() {
 		wanted == "" || wanted == workload { print $0, workload }' "$side"/guests/*/journal /dev/null | sort -u
 }
 
-# A guest that died has no summary. Its console tells of the last path, and maybe of the cause.
+# mourn DIRECTORY STATUS: a guest that died has no summary. Its console tells of the last path, and maybe
+# of the cause. That one has run out of time is no finding, and leaves its last path to be taken again.
 mourn() {
-	local last
+	local last words
 
 	last=$(grep -a 'rdmalife_check: taking the path' "$1/console" | tail -n 1 | tr -d '\r' | sed 's/.*taking the path //') || true
+	words=$({ "$TOP/build/rdmalife" explain --json "$1/console" 2>/dev/null || true; } |
+		jq -c -s --arg last "$last" --arg console "$1/console" -L "$TOP/scripts" 'include "explore"; last_words($last; $console)')
+	if (($2 == OUT_OF_TIME)) && [[ $(jq -r .kernel_report.kind <<<"$words") == silence ]]; then
+		say "a guest ran out of time before it had judged its paths; see $1"
+		return
+	fi
 	[[ -z $last ]] || printf '\ndone %s\n' "${last%% *}" >>"$1/journal"
-	{ "$TOP/build/rdmalife" explain --json "$1/console" 2>/dev/null || true; } |
-		jq -c -s --arg last "$last" --arg console "$1/console" -L "$TOP/scripts" 'include "explore"; last_words($last; $console)' |
-		sed '1i\ ' >>"$1/trace.json"
+	printf '\n%s\n' "$words" >>"$1/trace.json"
 }
 
-# watch_pulse FILE PID: ends the guest once that file has stopped changing.
+is_silent() {
+	[[ -e $1 ]] && (($(stat -c %Y "$1") + LONGEST_SILENCE <= EPOCHSECONDS))
+}
+
+# watch_pulse FILE PID: ends the guest once that file has stopped changing, or scripts/explore has been killed.
 watch_pulse() {
-	while [[ ! -e $1 ]] || (($(stat -c %Y "$1") + LONGEST_SILENCE > EPOCHSECONDS)); do
+	while kill -0 $$ 2>/dev/null && ! is_silent "$1"; do
 		kill -0 "$2" 2>/dev/null || return 0
 		sleep 1
 	done
@@ -43,7 +54,7 @@ watch_pulse() {
 
 # run_guest DIRECTORY WORKLOAD PART SECONDS: a loop in the kernel ends it, as the tracer would never run again.
 run_guest() {
-	local out=$1 pulse=$1/pulse begin=true work=("${command[@]}")
+	local out=$1 pulse=$1/pulse status=0 begin=true work=("${command[@]}")
 
 	if [[ $2 != command ]]; then
 		work=("$TOP/tests/explore/work" "$2")
@@ -55,9 +66,10 @@ run_guest() {
 		bash -c "while sleep 5; do echo >>${pulse@Q}; done &>/dev/null & $begin && exec \"\$@\"" - rdmalife explore --duration "$4" --part "$3" --journal "$out/journal" \
 		-o "$out/trace.json" "${choice[@]}" -- "${work[@]}" &>"$out/output" &
 	watch_pulse "$pulse" $!
-	wait $! || true
+	wait $! || status=$?
+	kill -0 $$ 2>/dev/null || return 0
 	grep -q '"type":"start"' "$out/trace.json" || { touch "$out/unstarted" && return; }
-	grep -q '"type":"summary"' "$out/trace.json" || mourn "$out"
+	grep -q '"type":"summary"' "$out/trace.json" || mourn "$out" "$status"
 	sed -nE "s/^rdmalife: (the command (no longer|failed|succeeded once)|the likely cause)/$2: \1/p" "$out/output" >&2
 	say "$2: $(jq -rR 'fromjson? | select(.type == "finding").key' "$out/trace.json" | sort -u | wc -l) findings; $(paths_done | wc -l) paths are done in all"
 }

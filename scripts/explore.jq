@@ -29,6 +29,11 @@ def each_cause: if .record.injected.others then .record.injected = (.record.inje
 # Offsets differ between two builds. One leak may be old on one path, and new on another.
 def cause: [.key] + if .rule == "leak" then [.injected.function, .injected.stack[:3][]?.function] else [] end;
 
+# A guest ends at its first hang, so it is chance which other tasks are seen to wait behind that.
+def mark_old_hangs:
+	map(select(.was_there_before and (.rule | IN("stuck-teardown", "destroy-in-handler"))).injected.path // empty) as $paths |
+	map(if .rule == "stuck-teardown" and (.injected.path | IN($paths[])) then .was_there_before = true else . end);
+
 # The console only repeats what the tracer has said of the same path.
 def findings($replay; $command; $before; $every_cause):
 	($before | map(select(.type == "finding") | cause)) as $old |
@@ -39,7 +44,7 @@ def findings($replay; $command; $before; $every_cause):
 		if .injected then
 			.injected.replay = "\($replay)-r \(.injected.path) " + if $workload == "command" then "-- \($command)" else "-w \($workload)" end
 		else . end |
-		cause as $cause | if any($old[]; . == $cause) then .was_there_before = true else . end) |
+		cause as $cause | if any($old[]; . == $cause) then .was_there_before = true else . end) | mark_old_hangs |
 	unique_by(if $every_cause then cause else [.key, .was_there_before] end) | sort_by(.was_there_before) | to_entries | map(.value + {id: (.key + 1)});
 
 # $last names each share's last guest. One that never ran, or that died, counts as one path left.

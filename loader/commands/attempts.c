@@ -68,6 +68,7 @@ static int64_t run_command(struct exploration *exploration, enum child_flags fla
 	struct run *run = &exploration->run;
 	struct watch_on_rest rest = {};
 	int64_t began = now_ns(), rested = 0, longest;
+	struct attempt *ended;
 
 	*list_add(run->arguments.pool, &exploration->attempts) =
 		(struct attempt){ .began = began, .time = tracer_time(run->tracer) };
@@ -89,8 +90,10 @@ static int64_t run_command(struct exploration *exploration, enum child_flags fla
 	       (now_ns() < deadline || rest.activity < 0))
 		;
 	paths_end_run(&exploration->paths);
-	exploration->attempts.all[exploration->attempts.count - 1].path = exploration->paths.taken;
-	exploration->attempts.all[exploration->attempts.count - 1].succeeded = !run->child.status;
+	ended = &exploration->attempts.all[exploration->attempts.count - 1];
+	ended->path = exploration->paths.taken;
+	ended->length = now_ns() - began;
+	ended->succeeded = !run->child.status;
 	return longest;
 }
 

@@ -9,7 +9,7 @@
 
 struct attempt {
 	struct path *path; /* NULL if it has taken none */
-	int64_t began;
+	int64_t began, length;
 	double time; /* the same, as findings have it */
 	bool succeeded;
 };

@@ -2,6 +2,7 @@
 /* rdmalife explore */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "commands/attempts.h"
 #include "commands/commands.h"
@@ -16,6 +17,9 @@
 #define LINGER (2 * NS_PER_SECOND)
 /* So many paths that have left something are taken again, to see whether that grows. */
 #define MAX_SUSPECTS 16
+#define REPEATS 2
+/* That may go on for about this long, although the time for paths is up. */
+#define TIME_FOR_REPEATS (60 * NS_PER_SECOND)
 /* A path often leaves a peer to a time-out, and siw's are of ten seconds. That is no hang. */
 #define STUCK_AFTER (25 * NS_PER_SECOND)
 
@@ -160,20 +164,33 @@ static bool sweep_all(struct exploration *exploration, int64_t since, int64_t de
 	return false;
 }
 
+/* Those for which there is no time stay to be done. */
+static void choose_suspects(struct exploration *exploration, int64_t deadline)
+{
+	int64_t time = MAX(deadline - now_ns(), TIME_FOR_REPEATS);
+	size_t count = 0;
+
+	for_each(one, exploration->attempts) {
+		if (!one->path || one->path->is_done || one->path->is_suspect)
+			continue;
+		if (count && (count == MAX_SUSPECTS || REPEATS * one->length > time))
+			continue;
+		one->path->is_suspect = true;
+		time -= REPEATS * one->length;
+		count++;
+	}
+}
+
 /*
  * What a path leaves on a list shows as a leak only by growing, so it is taken in two more rounds.
  * Each of those ends with a plain run, which shows the same of what the command leaves by itself.
  */
-static bool repeat_suspects(struct exploration *exploration)
+static bool repeat_suspects(struct exploration *exploration, int64_t deadline)
 {
-	size_t known = exploration->paths.all.count, count = 0;
+	size_t known = exploration->paths.all.count;
 
-	for (size_t i = 0; i < known; i++) {
-		struct path *path = exploration->paths.all.all[i];
-
-		path->is_suspect = path->is_taken && !path->is_done && count++ < MAX_SUSPECTS;
-	}
-	for (int round = 0; round < 2; round++) {
+	choose_suspects(exploration, deadline);
+	for (int round = 0; round < REPEATS; round++) {
 		tracer_end_round(exploration->run.tracer);
 		for (size_t i = 0; i < known && !exploration->is_stopped; i++) {
 			if (!exploration->paths.all.all[i]->is_suspect)
@@ -189,14 +206,14 @@ static bool repeat_suspects(struct exploration *exploration)
 	return true;
 }
 
-static bool look_for_leaks(struct exploration *exploration, int64_t since)
+static bool look_for_leaks(struct exploration *exploration, int64_t since, int64_t deadline)
 {
 	struct run *run = &exploration->run;
 
 	if (run_settle(run) || (review(exploration, since) && run_until(run, now_ns() + LINGER)))
 		return false;
 	if ((review(exploration, since) || exploration->leaves_something) &&
-	    !repeat_suspects(exploration))
+	    !repeat_suspects(exploration, deadline))
 		return false;
 	run_look_for_leaks(run, since);
 	for_each(path, exploration->paths.all)
@@ -287,7 +304,8 @@ static void explore(struct run *run, int64_t deadline)
 		tracer_begin_leaks(run->tracer);
 		since = now_ns();
 		wait_for_named(exploration);
-		if (!sweep_all(exploration, since, deadline) || !look_for_leaks(exploration, since))
+		if (!sweep_all(exploration, since, deadline) ||
+		    !look_for_leaks(exploration, since, deadline))
 			give_up(exploration, since);
 		/* That it fails on a path is expected. */
 		run->child.status = 0;

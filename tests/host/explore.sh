@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# scripts/explore on a patch with two mistakes. With "all" after the kernel, also a replay, a correct patch, one that panics, and a race.
+# scripts/explore on a patch with two mistakes. With "all" after the kernel, also a replay, a correct patch, guests that end badly, and a race.
 . "$(dirname "$0")/../selftests/lib.sh"
 
 top=$(realpath "$here/../..") kernel=$1
@@ -34,6 +34,18 @@ expect "with its path, and other guests take the rest" '(findings | map([.rule, 
 check "so is one that falls silent" says 1 exploring "$top/scripts/explore" -k "$kernel" -j 1 -d "$work/home" -o "$trace" -t 1 -- \
 	bash -c '"$0" queues || kill -STOP -1' "$top/build/selftests/verbs_each"
 expect "with the last path that it took" 'findings | map([.key, .injected.kind]) == [["kernel-report:silence:unknown", "failure"]]'
+check "one that only runs out of time is incomplete" says 3 'ran out of time' "$top/scripts/explore" -k "$kernel" -j 1 -d "$work/home" -o "$trace" -t 1 -- \
+	bash -c '"$0" queues || pkill -STOP -x rdmalife' "$top/build/selftests/verbs_each"
+expect "and no finding" 'findings == [] and summary.paths.left > 0'
+
+has_guest() {
+	pgrep -f "^[^ ]*qemu.*$work/killed"
+}
+
+"$top/scripts/explore" -k "$kernel" -j 1 -d "$work/killed" -w rping &>/dev/null &
+PATIENCE=300 must wait_for has_guest
+kill -KILL $!
+PATIENCE=10 check "a guest ends with the script" wait_for not has_guest
 
 awk -f "$top/tests/corpus/unforce.awk" "$top/tests/corpus/patches/mad-rmpp.patch" >"$work/race.patch"
 race=("$top/scripts/explore" -k "$kernel" -j 1 -d "$work/home" -o "$trace" -c -p "$work/race.patch")
