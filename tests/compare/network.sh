@@ -2,9 +2,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # A workload's own network, and what can happen to it.
 #
-#     client (rxe on a bond of two veths) --- a bridge --- server (the same)
+#     client (rxe or siw on a bond of two veths) --- a bridge --- server (the same)
 #
-# Each end is named by its bond, and its RDMA device is that name after "rxe_".
+# Each end is named by its bond, and its RDMA device is that name after "rxe_", on either driver.
 
 # rxe works only in the first network namespace, so both addresses are local. These rules send
 # packets between them over the bridge all the same.
@@ -29,7 +29,7 @@ add_address() {
 }
 
 add_device() {
-	[[ -e /sys/class/infiniband/rxe_$1 ]] || rdma link add "rxe_$1" type rxe netdev "$1"
+	[[ -e /sys/class/infiniband/rxe_$1 ]] || rdma link add "rxe_$1" type "$PROVIDER" netdev "$1"
 }
 
 # The command finds a device in a dump of them all, which can skip one while another is removed.
@@ -49,8 +49,9 @@ gid_index() {
 	[[ -n $files ]] && echo "${files##*/}"
 }
 
+# An iWARP device has no GID for an address, and so none to wait for.
 has_gid() {
-	gid_index "$1" >/dev/null
+	[[ $PROVIDER == siw ]] || gid_index "$1" >/dev/null
 }
 
 # make_network NUMBER: sets $client and $target to its ends, and $CLIENT and $ADDRESS to their addresses.
@@ -82,6 +83,7 @@ make_network() {
 wait_for_gid_tables() {
 	local number=${client#c}
 
+	[[ $PROVIDER != siw ]] || return 0
 	ip address add "10.1.0.$number" dev marks && wait_for eval "grep -s 0a01:$(printf %04x "$number") /sys/class/infiniband/rxe_marks/ports/1/gids/{?,1?} | grep ." &&
 		ip address del "10.1.0.$number/32" dev marks
 }

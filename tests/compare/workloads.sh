@@ -220,8 +220,13 @@ disk_behind() {
 		echo "/dev/$(basename /sys/class/scsi_device/"${host#host}":*/device/block/*)" | grep -x '/dev/sd.'
 }
 
+# ib_isert loses its listener when its bond fails over, so the session never comes back. It is then
+# chance whether the I/O fails at once, or only when the initiator gives up.
 iser_open() {
-	ISER_PATIENCE=120 iser_load && iser_serve && iscsiadm -m node -l && wait_for disk_behind iscsi_iser
+	local ISER_PATIENCE=120
+
+	[[ $disturbance$at_peer != failover-peer ]] || ISER_PATIENCE=10
+	iser_load && iser_serve && iscsiadm -m node -l && wait_for disk_behind iscsi_iser
 }
 
 iser_io() {
