@@ -103,7 +103,7 @@ start_next() {
 	running[$share]=$!
 }
 
-# A share whose guest has ended goes to the back of the queue, unless it is over.
+# A share whose guest has ended goes to the back of the queue, unless it is over or too little time is left.
 collect_ended() {
 	local share out
 
@@ -112,7 +112,7 @@ collect_ended() {
 		unset 'running[$share]'
 		out=${last[$share]}
 		[[ ! -e $out/unstarted ]] || { wait && tail -n 20 "$out/output" >&2 && say "the exploration did not start; see $out" && exit 4; }
-		is_over "$out" || queue+=("$share")
+		is_over "$out" || ((end - SECONDS < SHORTEST_TURN)) || queue+=("$share")
 	done
 }
 

@@ -27,7 +27,7 @@ def sum_by_name: reduce (.[] | to_entries[]) as $entry ({}; .[$entry.key] += $en
 def each_cause: if .record.injected.others then .record.injected = (.record.injected | del(.others), .others[]) else . end;
 
 # Offsets differ between two builds. One leak may be old on one path, and new on another.
-def cause: [.key] + if .rule == "leak" then [.injected.function, .injected.stack[:3][]?.function] else [] end;
+def cause: [.key] + if .rule == "leak" and .injected.function then [.injected.function, .injected.stack[:3][]?.function] else [] end;
 
 # A guest ends at its first hang, so it is chance which other tasks are seen to wait behind that.
 def mark_old_hangs:

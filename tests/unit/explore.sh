@@ -31,4 +31,8 @@ check "a hang after an old stale access is new" new_are stuck-teardown:after
 finding leak same 0000000a kmalloc >"$work/without"
 finding leak same 00000001 xa_alloc >"$work/with"
 check "so is an old leak on a new path" new_are leak:same
+
+finding leak same 0000000a | jq -c '.injected.stack = [{function: "here"}]' >"$work/without"
+{ finding leak same 00000001 && finding leak other 00000001; } >"$work/with"
+check "but not one after a delay in another place" new_are leak:other
 finish
