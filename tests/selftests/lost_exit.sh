@@ -18,7 +18,7 @@ if [[ ${1-} == command ]]; then
 	destroyer=$!
 	must wait_for blocked_in $caller wait_for_signal
 	must wait_for blocked_in $destroyer destroy_after_signal
-	rdmalife trace --stuck-after 1000 --duration 0.1 >/dev/null
+	env "${@:3}" rdmalife trace --stuck-after 1000 --duration 0.1 >/dev/null
 	kill -STOP $PPID
 	kill $destroyer
 	wait $destroyer
@@ -38,13 +38,19 @@ fi
 need
 need_stranger
 need_rxe
-rdmalife trace --enforce --leaks --stuck-after 1000 -o "$trace" -- "$0" command "$work/ls" >"$work/text" 2>"$work/errors"
-if uses_kretprobes; then
-	expect "a kretprobe saw the free" 'summary | .command_status == 0 and .complete'
-else
-	expect "the free was missed, which is counted" 'summary | .command_status == 0 and .losses.frees == 1 and (.complete | not)'
-fi
-expect "its record is right" 'summary.live.qp == 0'
-check "ls does not show it" query 'map(select(.owner.module == "stranger")) | length == 2' "$work/ls"
-expect "there is no finding, and nobody is contained" 'findings == [] and summary.actions.contained == 0'
+setting=()
+for kind in command service; do
+	# A service has fentry programs wherever the kernel does not preempt.
+	[[ $kind != service ]] || setting=(NOTIFY_SOCKET=@nobody)
+	env "${setting[@]}" rdmalife trace --enforce --leaks --stuck-after 1000 -o "$trace" -- \
+		"$0" command "$work/ls" "${setting[@]}" >"$work/text" 2>"$work/errors"
+	if is_preemptible || { [[ $kind == command ]] && uses_kretprobes; }; then
+		expect "as a $kind, a kretprobe saw the free" 'summary | .command_status == 0 and .complete'
+	else
+		expect "as a $kind, the free was missed, which is counted" 'summary | .command_status == 0 and .losses.frees == 1 and (.complete | not)'
+	fi
+	expect "its record is right" 'summary.live.qp == 0'
+	check "ls does not show it" query 'map(select(.owner.module == "stranger")) | length == 2' "$work/ls"
+	expect "there is no finding, and nobody is contained" 'findings == [] and summary.actions.contained == 0'
+done
 finish
