@@ -39,7 +39,7 @@ install: $(PROGRAM) $(OUT)/all-fixes.md
 
 install-dkms:
 	mkdir -p "$(DKMS_TREE)"
-	cp -r --parents .version kmod include/gate.h include/kinds.h scripts/kernel scripts/lib.sh "$(DKMS_TREE)"
+	cp -r --parents .version kmod include/gate.h include/kinds.h scripts/kernel scripts/lib.sh scripts/distribution.sh "$(DKMS_TREE)"
 	rm "$(DKMS_TREE)"/kmod/*/.clang-tidy
 	test -e "$(DESTDIR)/etc/default/rdmalife-dkms" || \
 		install -Dm644 $(PACKAGING)/rdmalife-dkms.default "$(DESTDIR)/etc/default/rdmalife-dkms"
