@@ -64,7 +64,7 @@ int delays_begin(void)
 		tables = vzalloc(sizeof(*tables));
 		if (!tables)
 			return -ENOMEM;
-		quarantine_suspect_all();
+		poison_suspect_all();
 	}
 	return 0;
 }
@@ -106,7 +106,7 @@ static bool has_died(unsigned long address)
 {
 	struct freed_object entry;
 
-	return is_poisoned(address) && quarantine_find(address, &entry) && is_dead(&entry);
+	return is_poisoned(address) && poison_find(address, &entry) && is_dead(&entry);
 }
 
 /* The free may be a timer's, with no sign of life before it. */

@@ -16,13 +16,23 @@
 static unsigned int quarantine_mib = 16;
 module_param(quarantine_mib, uint, 0444);
 MODULE_PARM_DESC(quarantine_mib, "The most freed memory to keep, from 1 to 1024");
-module_param_named(quarantined, quarantined.objects, ulong, 0444);
-module_param_named(quarantined_bytes, quarantined.bytes, ulong, 0444);
 module_param_named(passed_over, quarantined.passed_over, ulong, 0444);
 module_param_named(shortest_stay, quarantined.shortest_stay, ulong, 0444);
 module_param_named(turned_over, quarantined.turned_over, ulong, 0444);
 module_param_named(reports, nr_reports, ulong, 0444);
 module_param(ledger_losses, ulong, 0444);
+
+static int get_objects(char *text, const struct kernel_param *parameter)
+{
+	return sysfs_emit(text, "%lu\n", quarantine_count().objects);
+}
+module_param_call(quarantined, NULL, get_objects, NULL, 0444);
+
+static int get_bytes(char *text, const struct kernel_param *parameter)
+{
+	return sysfs_emit(text, "%lu\n", quarantine_count().bytes);
+}
+module_param_call(quarantined_bytes, NULL, get_bytes, NULL, 0444);
 
 static bool ledger;
 module_param(ledger, bool, 0444);

@@ -2,7 +2,7 @@
 /*
  * Which memory is in quarantine. Only the pages that have some are described, so the tables follow
  * the quarantine and not the machine. A filter spares most accesses the search for their page.
- * Readers take no lock, and must confirm a hit under one.
+ * Readers take no lock, and must confirm a hit with poison_find().
  */
 #ifndef RDMALIFE_POISON_H
 #define RDMALIFE_POISON_H
@@ -25,11 +25,11 @@ extern u8 poison_filter[NR_FILTER_LINES];
 
 int poison_init(unsigned int pages);
 void poison_exit(void);
-/* These four need the quarantine's lock. poison() returns false if there is no room. */
+/* It needs interrupts off, and returns false if there is no room. The entry must not move. */
 bool poison(struct freed_object *entry);
 void unpoison(struct freed_object *entry);
-/* The one that has the address, or NULL. It looks only at those in the same page. */
-const struct freed_object *poisoned_by(unsigned long address);
+/* Returns true, and a copy, if the address is in an object that is in quarantine. */
+bool poison_find(unsigned long address, struct freed_object *copy);
 /* Makes may_be_poisoned() true of every address, for good. Call it only once. */
 void poison_suspect_all(void);
 /* Whole objects are freed, so the first byte of an access tells. */

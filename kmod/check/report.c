@@ -149,7 +149,7 @@ static noinline void check_poisoned(unsigned long address, size_t size, bool wri
 	};
 	struct freed_object entry;
 
-	if (quarantine_find(address, &entry) && is_dead(&entry))
+	if (poison_find(address, &entry) && is_dead(&entry))
 		report(&offence, &entry);
 }
 
@@ -170,7 +170,7 @@ bool check_second_free(const void *object, unsigned long caller)
 	};
 	struct freed_object entry;
 
-	if (!is_poisoned(offence.address) || !quarantine_find(offence.address, &entry))
+	if (!is_poisoned(offence.address) || !poison_find(offence.address, &entry))
 		return false;
 	report(&offence, &entry);
 	return true;

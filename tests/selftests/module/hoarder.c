@@ -428,9 +428,11 @@ static noinline void free_much(void)
 {
 	int i;
 
-	for (i = 0; i < 2000; i++) {
-		WRITE_ONCE(sink, kmalloc(32768, GFP_KERNEL));
-		kfree(sink);
+	for (i = 0; i < 20000; i++) {
+		void *buffer = kmalloc(i % 20 ? 64 : 65536, GFP_KERNEL);
+
+		OPTIMIZER_HIDE_VAR(buffer);
+		kfree(buffer);
 	}
 }
 
