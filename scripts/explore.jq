@@ -13,7 +13,7 @@ def injection:
 
 # A finding for a guest that died, from what `explain` made of its console.
 def last_words($last; $console):
-	(map(select(.type == "explanation" and (.fallout or (.cause | IN("exhaustion", "completion")) | not)))[0] //
+	(map(select(.type == "explanation" and (.fallout or .routine | not)))[0] //
 		{kind: "silence", function: "unknown", summary: "The guest stopped, and its console does not say why."}) |
 	{type: "finding", rule: "kernel-report", time: 0, id: 0, at: {function, offset: 0, size: 0, module: null},
 	 object: {kind: "unknown"}, task: {pid: 0, comm: "unknown"},

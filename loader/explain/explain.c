@@ -11,7 +11,6 @@
 
 struct distinct {
 	uint64_t hash, position;
-	bool is_routine; /* it comes after all that are not */
 	struct explanation answer;
 	/* Where it came last. */
 	uint32_t host;
@@ -55,7 +54,7 @@ static struct distinct *find_room(struct collection *collection, bool in_scope)
 
 /* Returns whether the answer is kept. */
 static bool add_answer(struct collection *collection, struct explanation answer,
-		       const struct log_report *report, bool routine)
+		       const struct log_report *report)
 {
 	uint64_t hash = hash_answer(answer);
 	struct distinct *room;
@@ -70,8 +69,7 @@ static bool add_answer(struct collection *collection, struct explanation answer,
 	}
 	room = find_room(collection, answer.in_scope);
 	if (room)
-		*room = (struct distinct){ hash,	 report->position << 16 | collection->count,
-					   routine,	 answer,
+		*room = (struct distinct){ hash, report->position << 16 | collection->count, answer,
 					   report->host, report->position };
 	return room;
 }
@@ -85,8 +83,8 @@ static bool answer_report(struct collection *collection, const struct log_report
 		collection->pool, report,
 		hosts_facts(collection->hosts, report->host, report->position), incident);
 
-	if (!add_answer(collection, answer, report,
-			report->is_incident && is_routine(topic_of(incident))))
+	answer.routine = report->is_incident && is_routine(topic_of(incident));
+	if (!add_answer(collection, answer, report))
 		pool_release(collection->pool, mark);
 	return answer.cause && answer.evidence.count;
 }
@@ -129,8 +127,8 @@ static int in_printed_order(const void *a, const void *b)
 {
 	const struct distinct *left = a, *right = b;
 
-	if (left->is_routine != right->is_routine)
-		return left->is_routine - right->is_routine;
+	if (left->answer.routine != right->answer.routine)
+		return left->answer.routine - right->answer.routine;
 	return (left->position > right->position) - (left->position < right->position);
 }
 

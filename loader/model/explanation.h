@@ -41,6 +41,7 @@ struct explanation {
 	struct texts holders;
 	struct maybe_int usage_count;
 	bool fallout, stack_cut;
+	bool routine; /* a sound host can log this too, so it comes after the others */
 	const char *summary, *command, *advice, *mailing_list;
 	struct crash_step after_crash;
 	struct fix_search *fixes; /* NULL unless a changelog was searched */

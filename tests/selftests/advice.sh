@@ -51,7 +51,9 @@ need_throwaway
 need_rxe
 need_module configfs nvmet-rdma nvme-rdma nfsd nfsv4 rpcrdma ib_srp ib_iser
 [[ -d $built/iscsi ]] || skip_all "needs open-iscsi in build/iscsi"
-if [[ -z $(smc_obstacle) ]]; then
+if [[ -n $(smc_obstacle) ]]; then
+	skip "an SMC link group that waits for a socket" "$(smc_obstacle)"
+else
 	must modprobe smc
 	trace_start
 	must smc_set_up

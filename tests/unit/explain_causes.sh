@@ -103,7 +103,7 @@ END
 for line in "${full/-12/-22}" "${full}1" 'mlx5_core 0001:c4:00.1: CREATE_FLOW_TABLE(0x930) op_mod(0x0) failed, status limits exceeded(0x8)'; do
 	check "no lack of room for RDMA: ${line: -12}" exits 2 'has no kernel report' rdmalife explain <(echo "$line")
 done
-all "a lack of room excuses no fault, and is told last" 'map(.cause) == [null, "exhaustion"] and
+all "a lack of room excuses no fault, and is told last" 'map(.cause) == [null, "exhaustion"] and map(.routine) == [null, true] and
 	(.[0] | .rule == "use-after-free" and (.evidence | length == 1))' < <(echo "$full" && fault 6.12.1 efa_acme:efa)
 
 flush="ksmbd: smb_direct: Send error. status='WR flushed (5)', opcode=0"
