@@ -13,6 +13,7 @@ corpus-programs: $(CORPUS_PROGRAMS)
 hunt-programs: $(HUNT_PROGRAMS)
 test-programs: workloads corpus-programs hunt-programs $(UNIT_TESTS)
 
+$(OUT)/selftests/before_connect: override LDFLAGS += -shared -fPIC
 $(WORKLOADS) $(COMPARE_PROGRAMS) $(CORPUS_PROGRAMS) $(HUNT_PROGRAMS): $(OUT)/%: tests/%.c $(wildcard tests/selftests/*.h tests/corpus/*.h tests/hunt/*.h)
 	$(say) CC $<
 	$(Q)mkdir -p $(@D)

@@ -8,3 +8,5 @@ CFLAGS += -O2 -Wall
 LDLIBS += -lrdmacm -libverbs -lmnl -lpthread
 
 include ../lib.mk
+
+$(OUTPUT)/before_connect: LDLIBS += -shared -fPIC

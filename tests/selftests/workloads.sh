@@ -10,7 +10,7 @@ NQN=nqn.2014-08.org.example:rdmalife
 HOST_ID=00000000-0000-4000-8000-000000000001
 
 need_workloads() {
-	need rping ucmatose cmtime ib_write_bw nvme cm_churn cm_peers smc_peers
+	need rping ucmatose cmtime ib_write_bw before_connect nvme cm_churn cm_peers smc_peers
 	need_stranger
 	need_rxe
 	need_module nvmet-rdma nvme-rdma veth
@@ -65,12 +65,12 @@ work_cmtime() {
 	return "$status"
 }
 
-# perftest connects twice, and crashes if the server is not listening again in time. So both ends
-# share a CPU, on which the server comes first.
+# perftest connects twice, and crashes if the server is not listening again by then.
 work_write_bw() {
-	local command=(taskset -c 0 stdbuf -oL ib_write_bw -R -F -d rxe0 -p 7104 -s 4096 -n 200 "$@")
+	local command=(stdbuf -oL ib_write_bw -R -F -d rxe0 -p 7104 -s 4096 -n 200 "$@")
 
-	serve 7104 nice -n -5 "${command[@]}" && client "${command[@]}" "$ADDRESS"
+	serve 7104 "${command[@]}" && client env LD_PRELOAD="$(command -v before_connect)" \
+		BEFORE_CONNECT="timeout 60 sh -c '$(declare -f listening); until listening 7104; do sleep 0.1; done'" "${command[@]}" "$ADDRESS"
 }
 
 nvme_disk() {
