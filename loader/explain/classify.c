@@ -18,7 +18,9 @@ static bool in_scope(const struct facts *facts)
 	       is_kind(facts, "rdmalife checked netdev-wait cm-wait") || is_rdma(&facts->stack) ||
 	       (report->story && !report->foreign) || facts->warning || is_rdma(&report->blocker) ||
 	       is_rdma(&report->alloc) || is_rdma(&report->free) || runs_rdma_work(facts) ||
-	       (!facts->stack.count && report->rdma_lock);
+	       (!facts->stack.count && report->rdma_lock) ||
+	       (ran_unloaded_code(facts) &&
+		(is_rdma_module(report->unloaded) || is_rdma_user(report->unloaded)));
 }
 
 /* The kind whose teardown is the innermost on the stack, by one of the descriptors' two lists. */

@@ -48,6 +48,12 @@ bool is_other_check(const struct facts *facts)
 	return facts->report->fault == FAULT_LOCKING || facts->report->complaint;
 }
 
+bool ran_unloaded_code(const struct facts *facts)
+{
+	return facts->report->jumped_among_modules && *facts->report->unloaded &&
+	       is_kind(facts, "page-fault oops");
+}
+
 bool is_cut_short(const struct facts *facts)
 {
 	const struct log_report *report = facts->report;
@@ -57,7 +63,9 @@ bool is_cut_short(const struct facts *facts)
 
 bool lacks_stack(const struct facts *facts)
 {
-	return is_cut_short(facts) && !is_kind(facts, "message netdev-wait cm-wait rdmalife");
+	/* No unwinder gets out of code that has gone, so there is no more to paste. */
+	return is_cut_short(facts) && !ran_unloaded_code(facts) &&
+	       !is_kind(facts, "message netdev-wait cm-wait rdmalife");
 }
 
 bool follows_panic(const struct facts *facts)

@@ -50,6 +50,8 @@ bool has_frame(const struct log_stack *stack, bool (*is_wanted)(const char *func
 bool is_hang(const struct facts *facts);
 /* Whether the report is of a check, such as lockdep, that says nothing about a lifetime. */
 bool is_other_check(const struct facts *facts);
+/* Whether it ran code at an address that has no name, after a module had been unloaded. */
+bool ran_unloaded_code(const struct facts *facts);
 /* Whether the report ends before its first stack. */
 bool is_cut_short(const struct facts *facts);
 /* The same, for a kind of report that always has one. */

@@ -57,7 +57,13 @@ static unsigned int on_bad_address(struct reader *reader)
 	return 0;
 }
 
-static unsigned int on_own(struct reader *reader)
+/* In the trace buffer, a finding is the line "BUG: rdmalife: RULE in FUNCTION, on KIND ADDRESS". */
+static bool are_last_words(const struct words *words)
+{
+	return words_are(words, 5, "on");
+}
+
+static void begin_own(struct reader *reader)
 {
 	const struct words *words = &reader->words;
 	const char *rule = word_at(words, 2);
@@ -71,9 +77,27 @@ static unsigned int on_own(struct reader *reader)
 	copy_name(reader->report.rule, rule, "");
 	copy_name(frame.function, word_at(words, 4), ".+,");
 	push_frame(reader, &reader->report.place, &frame);
-	/* The last words in the trace buffer. */
-	if (words_are(words, 5, "on"))
+	if (are_last_words(words))
 		copy_name(reader->report.object, word_at(words, 6), "");
+}
+
+/* arm64 prints the trace buffer between the header of an oops and its stack. */
+static unsigned int take_own_within_oops(struct reader *reader)
+{
+	struct reader oops = *reader;
+
+	reader->report.kind = NULL;
+	begin_own(reader);
+	reader_end_report(reader);
+	*reader = oops;
+	return 8;
+}
+
+static unsigned int on_own(struct reader *reader)
+{
+	if (are_last_words(&reader->words) && in_header(reader))
+		return take_own_within_oops(reader);
+	begin_own(reader);
 	return 5;
 }
 

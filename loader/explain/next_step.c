@@ -50,6 +50,8 @@ static const char *mailing_list(const struct explanation *answer, const struct f
 {
 	const char *function = answer->caller ?: answer->function ?: "";
 
+	if (ran_unloaded_code(facts))
+		function = facts->report->unloaded;
 	/* A freed work item is its function's, whoever freed it. */
 	if (facts->report->foreign && *facts->report->worker)
 		function = facts->report->worker;
@@ -176,6 +178,11 @@ static struct next_step plain_step(struct pool *pool, const struct explanation *
 			"rdma resource show",
 			"Run it just before the device is removed, to see what is left on it."
 		};
+	if (ran_unloaded_code(facts))
+		return (struct next_step){
+			NULL,
+			"Check that the module's exit cancels or waits for all that it has started, and calls rcu_barrier() if it uses call_rcu()."
+		};
 	if (is_stale_access(answer, facts) && !answer->freed_by && !is_kind(facts, "kasan") &&
 	    !facts->report->foreign)
 		return (struct next_step){
@@ -280,6 +287,11 @@ static struct next_step own_step(struct pool *pool, const struct explanation *an
 
 	if (answer->stack_missing && !is_rdma(&facts->stack) && answer->evidence.count)
 		return (struct next_step){ NULL, PASTE_THE_REST };
+	if (ran_unloaded_code(facts))
+		return (struct next_step){
+			"rdmalife trace -o trace.json",
+			"Run it while you unload the module. It reports what that leaves behind, before any of it runs."
+		};
 	if (text_is(answer->rule, "ref-underflow"))
 		return (struct next_step){ pool_printf(pool, "rdmalife trace --watch-netdev %s",
 						       device_argument(answer)),

@@ -77,6 +77,7 @@ struct log_report {
 	char release[MAX_NAME];
 	char provider[MAX_NAME]; /* the first driver of an adapter in its list of modules */
 	char loading[MAX_NAME]; /* the module from outside the tree that was being loaded */
+	char unloaded[MAX_NAME]; /* the last module that had been unloaded */
 	const char *architecture; /* NULL unless the log shows that it is not x86 */
 	uint32_t pid, alloc_pid, free_pid;
 	struct stale_access stale;
@@ -85,6 +86,7 @@ struct log_report {
 	unsigned int nr_addresses;
 	long usage_count;
 	bool has_count, wild_jump, fallout, too_deep;
+	bool jumped_among_modules; /* the wild jump was to where modules have their code */
 	bool lockup; /* a CPU was running for too long */
 	bool crashed; /* it was printed for a panic, or comes from a vmcore */
 	bool has_kdump;

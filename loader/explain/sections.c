@@ -203,7 +203,10 @@ static unsigned int on_place(struct reader *reader)
 			       words_are(words, 0, "NIP")  ? "POWER" :
 			       words_are(words, 0, "PSW")  ? "s390" :
 							     report->architecture;
-	report->wild_jump |= words_are(words, 1, "0010:0x*");
+	/* An address in the kernel's own code, or in a module that is still there, has a name. */
+	report->jumped_among_modules |=
+		words_are(words, 1, "0010:0xffffffff*") || words_are(words, 0, "pc : 0xffff*");
+	report->wild_jump |= words_are(words, 1, "0010:0x*") || report->jumped_among_modules;
 	if (!report->wild_jump &&
 	    (!report->place.count || report->place.frames[report->place.count - 1].inlined))
 		reader->expect_place = PLACE_WORDS;
@@ -268,6 +271,12 @@ static unsigned int on_modules(struct reader *reader)
 	return on_section_end(reader);
 }
 
+static unsigned int on_last_unloaded(struct reader *reader)
+{
+	copy_name(reader->report.unloaded, word_at(&reader->words, 2), "(]");
+	return 3;
+}
+
 /* Only an oops repeats its instruction pointer here, which a paste of its tail otherwise lacks. */
 static unsigned int on_end_of_trace(struct reader *reader)
 {
@@ -318,6 +327,7 @@ const struct marker section_markers[] = {
 	{ "kfence-#*",				on_section_end },
 	{ "Timeline:",				on_section_end },
 	{ "Modules linked in:",			on_modules },
+	{ "[last unloaded:",			on_last_unloaded },
 	{ "Last Breaking-Event-Address:",	on_section_end },
 	{ "---[ end trace",			on_end_of_trace },
 	{ "================*",			on_report_end },

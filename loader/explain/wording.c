@@ -46,6 +46,8 @@ static const char *story(const struct facts *facts)
 		return report->story ?: facts->warning->story;
 	if (report->complaint)
 		return report->complaint;
+	if (ran_unloaded_code(facts))
+		return "The kernel jumped to code that belongs to no module";
 	if (report->lockup)
 		return "A CPU ran in the kernel for so long that a watchdog printed its stack";
 	if (is_kind(facts, "slub") && text_is(report->rule, "leak"))
@@ -130,6 +132,11 @@ const char *summary_of(struct pool *pool, const struct explanation *answer,
 			pool,
 			"%s Its stack is missing, so it may still concern RDMA: paste the rest%s.",
 			text, report->fallout ? ", from the first report of that boot" : "");
+	if (ran_unloaded_code(facts))
+		text = pool_printf(
+			pool,
+			"%s The last one to be unloaded was %s, which may have left a work item, a timer or a callback behind.",
+			text, report->unloaded);
 	if (maybe)
 		text = pool_printf(pool, "%s If it is a warning from %s(), it means this. %s.",
 				   text, facts->stack.frames->function, maybe->story);

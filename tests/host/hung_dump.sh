@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../selftests/lib.sh"
 # shellcheck source=../selftests/workloads.sh
 . "$here/workloads.sh"
+. "$(dirname "$0")/foreign_dumps.sh"
 
 if [[ $1 == --guest ]]; then
 	load_stranger && add_link rxe1 dummy1 203.0.113.1 && serve 7101 rping -s -a 203.0.113.1 -p 7101 || exit
@@ -25,17 +26,25 @@ as_nobody() {
 	setpriv --reuid nobody --clear-groups /proc/self/fd/3 "${@:2}" 3<"$(command -v "$1")"
 }
 
-chmod a+r "$core" && chmod a+x "$work"
-TIMEFORMAT='%U %S'
-{ time as_nobody rdmalife holders --json --core "$core" >"$trace" 2>"$work/errors"; } 2>"$work/seconds"
-expect "holders names the module that keeps the removal waiting" 'map(select(.object.name == "rxe0"))[0] | .complete and (.traced | not) and
-	.teardown.comm == "rdma" and (.teardown.stack | through("cma_remove_one")) and
-	(.holders[0] | .blocking and .kind == "cm_id" and .count == 2 and .owner.module == "stranger")'
-check "in under five seconds of a CPU" awk '{ exit $1 + $2 >= 5 }' "$work/seconds"
-comment "$work/seconds"
-strace -o "$work/reads" -e trace=read,pread64 rdmalife holders --core "$core" >/dev/null
-check "and reads under a tenth of the dump" awk -v size="$(stat -c %s "$core")" '{ sum += $NF } END { print sum; exit sum > size / 10 }' "$work/reads"
-check "it finds a netdev by its name" eval "rdmalife holders --json --core $core dummy2 | query '.[0] | .references == 1 and .teardown.comm == \"ip\"' -"
+if is_foreign "$1"; then
+	read_in_guests "$1" "$core"
+	# Only x86-64 has the stacks of tasks in a dump.
+	rdmalife holders --json --core "$core" rxe0 >"$trace" 2>"$work/errors"
+	expect "holders names the module, and says what it could not see" '.[0] | (.complete | not) and
+		any(.holders[]; .kind == "cm_id" and .count == 2 and .owner.module == "stranger")'
+else
+	chmod a+r "$core" && chmod a+x "$work"
+	TIMEFORMAT='%U %S'
+	{ time as_nobody rdmalife holders --json --core "$core" >"$trace" 2>"$work/errors"; } 2>"$work/seconds"
+	expect "holders names the module that keeps the removal waiting" 'map(select(.object.name == "rxe0"))[0] | .complete and (.traced | not) and
+		.teardown.comm == "rdma" and (.teardown.stack | through("cma_remove_one")) and
+		(.holders[0] | .blocking and .kind == "cm_id" and .count == 2 and .owner.module == "stranger")'
+	check "in under five seconds of a CPU" awk '{ exit $1 + $2 >= 5 }' "$work/seconds"
+	comment "$work/seconds"
+	strace -o "$work/reads" -e trace=read,pread64 rdmalife holders --core "$core" >/dev/null
+	check "and reads under a tenth of the dump" awk -v size="$(stat -c %s "$core")" '{ sum += $NF } END { print sum; exit sum > size / 10 }' "$work/reads"
+	check "it finds a netdev by its name" eval "rdmalife holders --json --core $core dummy2 | query '.[0] | .references == 1 and .teardown.comm == \"ip\"' -"
+fi
 check "ls has a process's objects" eval "rdmalife ls --json --core $core --owner rping |
 	query 'any(.kind == \"cm_id\" and .device == \"rxe1\" and .state == \"LISTEN\") and any(.kind == \"uverbs_file\")' -"
 check "report does not call it clean" says 3 'no tracer was running' rdmalife report --core "$core"

@@ -6,6 +6,7 @@
 # the dump gives what a live trace does. With "kdump", the kernel dumps itself, and makedumpfile filters that.
 # KEEP names a file for a copy of the dump.
 . "$(dirname "$0")/../selftests/lib.sh"
+. "$(dirname "$0")/foreign_dumps.sh"
 
 if [[ $1 == --guest ]]; then
 	bug=$2 ending=$3 out=$4 trace=$4/live.json
@@ -48,6 +49,7 @@ check "the guest has left a dump" test -s "$core" || comment "$work/$ending.outp
 read -r rule function kind < <(jq -rs "$ESSENCE"' | "\(.rule) \(.at) \(.kind)"' "$work/live.json")
 check "the console has the finding" grep -aE "BUG: rdmalife: $rule in $function, on $kind " "$work/console"
 
+! is_foreign "$kernel" || read_in_guests "$kernel" "$core"
 check "report --core finds it" says 1 "" rdmalife report --core "$core" --json
 rdmalife report --core "$core" --json >"$trace" 2>"$work/errors"
 check "with the rule, the object and the stacks of the live trace" diff <(jq -s "$ESSENCE" "$work/live.json") <(jq -s "$ESSENCE" "$trace")

@@ -33,8 +33,10 @@ must stranger ignore-removal 9998
 must serve 7101 rping -s -a $ADDRESS -p 7101
 first=$server
 must serve 7102 rping -s -a $ADDRESS -p 7102
+remedy="; to free: kill $first"
+! rxe_evicts || remedy=' 1 pd$'
 check "10,000 ids of three owners fit a screen" tells rxe0 'module stranger: 9998 cm_id' \
-	"process rping/$first: .*1 cm_id.*; to free: kill $first" "process rping/$server: "
+	"process rping/$first: .*1 cm_id.*$remedy" "process rping/$server: "
 check "ls counts and filters them" eval "rdmalife ls --summary --kind cm_id --device rxe0 --json |
 	query 'map([.count, .owner.comm // .owner.module]) == [[9998, \"stranger\"], [1, \"rping\"], [1, \"rping\"]]' -"
 check "also by owner" eval "rdmalife ls --owner $first --json | query 'any(.kind == \"cm_id\") and all(.owner.pid == $first)' -"

@@ -10,13 +10,13 @@ holders() {
 
 need
 need_stranger
-need_rxe
+need_waiting_device
 sleep 1000 3</dev/infiniband/uverbs0 &
 holder=$!
 at_exit kill $holder
 must wait_for grep -q sleep /proc/$holder/comm
 must stranger keep-cq
-must stranger keep-drivers-cq
+must stranger keep-drivers-cq "${PROVIDER/rxe/rdma_rxe}"
 stranger remove-device &
 remover=$!
 must wait_for blocked_in $remover ib_uverbs_remove_one
@@ -45,7 +45,7 @@ kill $holder
 must wait $remover
 check "the trace says that both ended" wait_for query 'map(select(.type == "teardown")) | length == 2'
 
-must rdma link add rxe0 type rxe netdev dummy0
+must rdma link add rxe0 type "$PROVIDER" netdev dummy0
 must stranger ignore-removal 1
 kill -STOP "$tracer"
 rdma link del rxe0 &
@@ -60,7 +60,7 @@ expect "a hang that begins and ends while the tracer is stopped is one finding" 
 expect "none is left, and nothing was lost" 'summary | .stuck == 0 and .complete'
 check "report equals the live text" eval "rdmalife report $trace | diff - $work/text"
 
-must rdma link add rxe0 type rxe netdev dummy0
+must rdma link add rxe0 type "$PROVIDER" netdev dummy0
 rdmalife trace --leaks -o "$trace" -- bash -c 'echo keep-cq >/proc/stranger && echo spoil-cq >/proc/stranger' >"$work/text"
 expect "a search for leaks that cannot read an object says so" 'summary.losses.holders == 1'
 stranger let-go

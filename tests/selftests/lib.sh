@@ -55,6 +55,22 @@ need_rxe() {
 	at_exit ip link del dummy0
 }
 
+# On the newest kernels rxe takes a device away from the processes that have it open, as adapters do.
+rxe_evicts() {
+	grep -qw rxe_disassociate_ucontext /proc/kallsyms
+}
+
+# The same as need_rxe, but the removal of rxe0 waits for an open file. Sets $PROVIDER.
+need_waiting_device() {
+	need_rxe
+	PROVIDER=rxe
+	rxe_evicts || return 0
+	must rdma link del rxe0
+	PROVIDER=siw
+	need_siw
+	must rdma link add rxe0 type siw netdev dummy0
+}
+
 # module_file NAME: the stranger and the hoarder are modules that the tracer knows nothing about.
 module_file() {
 	local file

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# `rdma link del` hangs, first on a module that ignores the removal, then on an open uverbs file.
+# `rdma link del` hangs on a module that ignores the removal, and on an open uverbs file.
 . "$(dirname "$0")/lib.sh"
 
 STUCK_AFTER=3
@@ -33,25 +33,40 @@ hold_open() {
 
 need
 need_stranger
-need_rxe
+need_waiting_device
 mkdir "$work/cgroup" && must mount -t cgroup2 none "$work/cgroup" && mkdir -p "$work/cgroup/holder"
 at_exit umount "$work/cgroup"
 
+waits_for_module() {
+	must wait_for blocked_in $remover cma_remove_one
+	check "with no tracer, holders names the module, in one line" holders rxe0 "($MODULE and .count == 2000) and
+		.teardown.pid == $remover and (.traced | not) and any(.unknown[]; test(\"ages\"))"
+	stranger let-go
+}
+
+waits_for_process() {
+	must wait_for blocked_in $remover ib_uverbs_remove_one
+	check "and the process" holders rxe0 "$PROCESS"
+	check "the text says the same" eval "rdmalife holders rxe0 | grep 'To do: Stop this process: kill $holder'"
+	kill $holder
+}
+
 must stranger ignore-removal 2000
 hold_open
-remove cma_remove_one
-check "with no tracer, holders names the module, in one line" holders rxe0 "($MODULE and .count == 2000) and
-	.teardown.pid == $remover and (.traced | not) and any(.unknown[]; test(\"ages\"))"
-stranger let-go
-must wait_for blocked_in $remover ib_uverbs_remove_one
-check "and then the process" holders rxe0 "$PROCESS"
-check "the text says the same" eval "rdmalife holders rxe0 | grep 'To do: Stop this process: kill $holder'"
-kill $holder
+remove '\(cma\|ib_uverbs\)_remove_one'
+# The module that was loaded last is the first to be told.
+if blocked_in $remover cma_remove_one; then
+	waits_for_module
+	waits_for_process
+else
+	waits_for_process
+	waits_for_module
+fi
 must wait $remover
 check "a device that has gone" exits 2 "no RDMA device or netdev 'rxe0'" rdmalife holders rxe0
 
 trace_start --stuck-after $STUCK_AFTER
-must rdma link add rxe0 type rxe netdev dummy0
+must rdma link add rxe0 type "$PROVIDER" netdev dummy0
 must stranger ignore-removal 3
 remove cma_remove_one
 wait_for_finding stuck-teardown
@@ -66,7 +81,7 @@ stranger let-go
 check "the trace says that it ended" wait_for grep -E 'the teardown of ib_device rxe0 ended after [0-9.]+ s' "$work/text"
 must wait $remover
 
-must rdma link add rxe0 type rxe netdev dummy0
+must rdma link add rxe0 type "$PROVIDER" netdev dummy0
 hold_open
 remove ib_uverbs_remove_one
 # Not with jq, which would take the CPU from the tracer that is being timed.

@@ -29,11 +29,19 @@ wait_for_finding kernel-report
 expect "an underflow in a module that links to rdma_cm is a finding" 'findings[0] | .kernel_report.kind == "refcount" and
 	.at.function == "put_too_often"'
 must come_and_go leave=timer,running,thread,node
-must come_and_go leave=work seconds=8
-wait_for query 'sequels | any(.kernel_report)'
-trace_stop
+# Where the kernel fills the code of a module that has gone with traps, running it is a panic.
+if grep -qw execmem_fill_trapping_insns /proc/kallsyms; then
+	must come_and_go leave=work
+	wait_for query 'findings | length == 3'
+	trace_stop
+	skip "the oops that follows" "this kernel would panic"
+else
+	must come_and_go leave=work seconds=8
+	wait_for query 'sequels | any(.kernel_report)'
+	trace_stop
+	expect "an oops follows from what is left" 'sequels[-1] | (.finding == 3 and .rule == "kernel-report" and .object.name == "litterer")'
+fi
 expect "work that is pending at the unloading is a finding" 'findings[2] | .callback.type == "work item" and .at.function == "work_runs"'
-expect "and the oops follows from it" 'sequels[-1] | (.finding == 3 and .rule == "kernel-report" and .object.name == "litterer")'
 left timer timer_runs
 left "running work item" work_sleeps
 left "kernel thread" thread_sleeps

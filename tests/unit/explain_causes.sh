@@ -187,6 +187,17 @@ a b-52 0..... 12us : bpf_trace_printk: BUG: rdmalife: free-while-in-use in kfree
 $panic
 $(stack panic rxe_a)
 END
+all "do not split the oops of arm64 that they stand in" 'map([.kind, .function]) == [["page-fault", "rdma_listen"], ["rdmalife", "acme_poll"]]' <<END
+Unable to handle kernel NULL pointer dereference at virtual address 0000000000000008
+Internal error: Oops: 0000000096000004 [#1] SMP
+Dumping ftrace buffer:
+acme-290 0d...1 19us : bpf_trace_printk: BUG: rdmalife: use-before-init in acme_poll, on cm_id ffff000007200000
+Modules linked in: rdma_cm
+pc : rdma_listen+0x1/0x2 [rdma_cm]
+Call trace:
+ rdma_listen+0x1/0x2 [rdma_cm]
+ ucma_listen+0x1/0x2 [rdma_ucm]
+END
 path='rdmalife_check: taking the path 0a1b2c3d alloc kmalloc < rxe_a+0x1/0x2 [rdma_rxe] < ib_b+0x1/0x2 [ib_core] < ksys_write+0x1/0x2'
 check "an error path's name is no stack" exits 2 'has no kernel report' rdmalife explain <(echo "$path")
 one "nor part of one" '.function == "siw_a" and .kind == "gpf"' < <(echo "$path" && fault 6.12.1 && echo "$path" && echo ' siw_a+0x1/0x2')

@@ -41,6 +41,35 @@ unreferenced object 0xffff888001020300 (size 64):
     acme_rdma_open+0x1/0x2 [acme]
     cma_cm_event_handler+0x1/0x2 [rdma_cm]
 END
+gone='.in_scope and (.stack_missing | not) and .function == null and (.summary | test("unloaded was rpcrdma"))'
+one "the code of a module that has gone" "$gone"' and .command == "rdmalife trace -o trace.json" and .mailing_list == "linux-nfs@vger.kernel.org"' <<'END'
+BUG: unable to handle page fault for address: ffffffffc0100070
+RIP: 0010:0xffffffffc0100070
+Call Trace:
+ ? process_one_work+0x1/0x2
+Modules linked in: rdma_cm ib_core [last unloaded: rpcrdma]
+END
+one "where the kernel has filled it with traps" "$gone" <<'END'
+Oops: int3: 0000 [#1] SMP NOPTI
+RIP: 0010:0xffffffffc0100071
+Modules linked in: ib_core [last unloaded: rpcrdma(OE)]
+END
+one "and on arm64" "$gone" <<'END'
+Unable to handle kernel paging request at virtual address ffff80007a000070
+Modules linked in: ib_core [last unloaded: rpcrdma]
+pc : 0xffff80007a000070
+lr : process_one_work+0x1/0x2
+END
+one "another module's is out of scope" '(.in_scope or .stack_missing | not) and (.summary | test("unloaded was e1000"))' <<'END'
+BUG: unable to handle page fault for address: ffffffffc0100070
+RIP: 0010:0xffffffffc0100070
+Modules linked in: ib_core [last unloaded: e1000]
+END
+one "a call through NULL is not blamed on an unloading" '(.in_scope | not) and (.summary | test("unloaded") | not)' <<'END'
+BUG: kernel NULL pointer dereference, address: 0000000000000000
+RIP: 0010:0x0
+Modules linked in: ib_core [last unloaded: rpcrdma]
+END
 one "pending work" '.rule == "free-while-in-use" and .command == "rdmalife trace --heap"' <<'END'
 ODEBUG: free active (active state 0) object: ffff888001020300 object type: work_struct hint: smc_link_down_work+0x0/0x40 [smc]
 WARNING: CPU: 0 PID: 7 at lib/debugobjects.c:514 debug_print_object+0x1/0x2

@@ -78,7 +78,8 @@ static int keep_cq(const char *argument)
 /* As mlx5 makes one for itself, when it is first needed. */
 static int keep_drivers_cq(const char *argument)
 {
-	return keep_cq_as(&drivers_cq, "rdma_rxe");
+	/* The core keeps the pointer to the name. */
+	return keep_cq_as(&drivers_cq, sysfs_streq(argument, "siw") ? "siw" : "rdma_rxe");
 }
 
 /* The kept CQ's owner becomes a pointer to nothing. Only a query by netlink would follow it. */
