@@ -10,6 +10,7 @@ for_each_kind() {
 
 	for file in "$here"/kinds/*.sh; do
 		kind=$(basename "$file" .sh)
+		[[ $kind != smc_* || -d /sys/module/smc ]] || continue
 		# shellcheck source=/dev/null
 		. "$file"
 	done
@@ -78,7 +79,7 @@ need rping verbs_keep ibv_devinfo
 need_stranger
 need_rxe
 need_siw
-need_module smc
+modprobe -q smc || no_smc=1
 PROVIDER=siw must add_link siw0 dummy1 203.0.113.1
 must stranger prepare
 
@@ -99,5 +100,6 @@ check "report equals the live text" eval "rdmalife report $trace | diff - <(grep
 
 must rdmalife ls --json >"$work/ls"
 for_each_kind listed
+[[ -z ${no_smc-} ]] || skip smc_sock "this kernel has no smc"
 expect_quiet_kernel
 finish
