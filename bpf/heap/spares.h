@@ -28,64 +28,74 @@ enum turn {
 /*
  * A hook's programs get one context, which is on the stack, and so is no other call's meanwhile. A
  * call that has been dealt with has a mark: that address, with the turn of the last program that
- * ran in its lowest bits. The spare takes the mark away.
+ * ran in its lowest bits, and the CPU's epoch in its highest. The spare takes the mark away.
+ *
+ * An epoch ends whenever a CPU leaves a mark from another stack than the last time.
  */
-#define CONTEXT_OF(mark) ((mark) & ~7ULL)
-#define PLACE_OF(mark, n)                                                                       \
-	(&heap.marks[n][bounded(ADDRESS_HASH(CONTEXT_OF(mark)) >> (64 - ((n) + 1) * MARK_BITS), \
+#define ONE_EPOCH (1ULL << 48)
+#define TURN_OF(mark) ((mark)&7)
+#define CONTEXT_OF(mark) ((mark) & (ONE_EPOCH - 8))
+#define EPOCH_OF(mark) ((mark) & -ONE_EPOCH)
+#define PLACE_OF(context, n)                                                           \
+	(&heap.marks[n][bounded(ADDRESS_HASH(context) >> (64 - ((n) + 1) * MARK_BITS), \
 				1 << MARK_BITS)])
 
 #define LAST_MARK (heap.last_marks[bpf_get_smp_processor_id() % NR_MARKING_CPUS][0])
 
 /* A mark that was lost would have its call dealt with twice, so each has a second place. */
-static __always_inline void leave_mark(__u64 mark)
+static __always_inline void leave_mark(void *ctx, enum turn turn)
 {
-	__u64 *place = PLACE_OF(mark, 0), other = *place;
+	__u64 context = CONTEXT_OF(as_number(ctx)), *place = PLACE_OF(context, 0), other = *place;
+	__u64 *last = &LAST_MARK, before = *last, mark = EPOCH_OF(before) + context + turn;
 
-	LAST_MARK = mark;
-	if (other && CONTEXT_OF(other) != CONTEXT_OF(mark))
-		*PLACE_OF(other, 1) = other;
+	if (before - mark + LARGEST_STACK >= 2 * LARGEST_STACK)
+		mark += ONE_EPOCH;
+	*last = mark;
+	if (other && CONTEXT_OF(other) != context)
+		*PLACE_OF(CONTEXT_OF(other), 1) = other;
 	if (__sync_val_compare_and_swap(place, other, mark) != other)
-		*PLACE_OF(mark, 1) = mark;
-}
-
-/* A mark of this turn or a later one is left from an earlier call, whose spare was skipped. */
-static __always_inline bool passes_mark_on(__u64 *place, __u64 context, enum turn turn)
-{
-	__u64 mark = *place;
-	bool is_ours = mark < context + turn;
-
-	if (CONTEXT_OF(mark) != context)
-		return false;
-	__sync_val_compare_and_swap(place, mark,
-				    is_ours && turn != TURN_spare ? context + turn : 0);
-	return is_ours;
+		*PLACE_OF(context, 1) = mark;
 }
 
 /*
- * An interrupt on top of the spare leaves a mark behind, and the next interrupt has the same
- * context. Only nested interrupts can come between an interrupt's programs, and those share its
- * stack. So if the CPU's last mark is from any other stack, this call has left none.
+ * Returns the context's mark, or 0. One of this turn or a later one is left from an earlier call,
+ * whose spare was skipped.
  */
-static __always_inline bool is_outdated(__u64 context)
+static __always_inline __u64 pass_mark_on(__u64 *place, __u64 context, enum turn turn)
 {
-	return LAST_MARK - context + LARGEST_STACK >= 2 * LARGEST_STACK &&
-	       settings.nr_cpus <= NR_MARKING_CPUS &&
-	       context - READ_POINTER(bpf_get_current_task(), task_struct___stack, stack) >=
+	__u64 mark = *place;
+	bool is_ours = TURN_OF(mark) < turn;
+
+	if (CONTEXT_OF(mark) != context)
+		return 0;
+	__sync_val_compare_and_swap(
+		place, mark, is_ours && turn != TURN_spare ? mark - TURN_OF(mark) + turn : 0);
+	return is_ours ? mark : 0;
+}
+
+/*
+ * An interrupt on top of the spare leaves a mark behind, and a later one can have the same context.
+ * Only nested interrupts can come between an interrupt's programs, and those share its stack. So
+ * its own mark is of the current epoch. That is not true of a task's.
+ */
+static __always_inline bool is_outdated(__u64 mark, void *ctx)
+{
+	return EPOCH_OF(mark ^ LAST_MARK) && settings.nr_cpus <= NR_MARKING_CPUS &&
+	       as_number(ctx) - READ_POINTER(bpf_get_current_task(), task_struct___stack, stack) >=
 		       LARGEST_STACK;
 }
 
 static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 {
-	__u64 context = as_number(ctx);
-	bool is_marked = passes_mark_on(PLACE_OF(context, 0), context, turn) ||
-			 passes_mark_on(PLACE_OF(context, 1), context, turn);
+	__u64 context = CONTEXT_OF(as_number(ctx));
+	__u64 mark = pass_mark_on(PLACE_OF(context, 0), context, turn) ?:
+			     pass_mark_on(PLACE_OF(context, 1), context, turn);
 
-	if ((is_marked && !is_outdated(context)) || shared.phase < PHASE_TRACING)
+	if ((mark && !is_outdated(mark, ctx)) || shared.phase < PHASE_TRACING)
 		return false;
 	__sync_fetch_and_add(&heap.rescued[pair], 1);
 	if (turn != TURN_spare)
-		leave_mark(context + turn);
+		leave_mark(ctx, turn);
 	return true;
 }
 
@@ -99,14 +109,14 @@ static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 	}
 
 /* Defines the programs NAME and NAME_spare, which call on_NAME(). */
-#define PAIR(section, name)                 \
-	SEC(section)                        \
-	int name(__u64 *ctx)                \
-	{                                   \
-		leave_mark(as_number(ctx)); \
-		on_##name(ctx);             \
-		return 0;                   \
-	}                                   \
+#define PAIR(section, name)                  \
+	SEC(section)                         \
+	int name(__u64 *ctx)                 \
+	{                                    \
+		leave_mark(ctx, TURN_FIRST); \
+		on_##name(ctx);              \
+		return 0;                    \
+	}                                    \
 	STAND_IN(section, name, spare)
 
 #define RESERVES(section, name)           \
