@@ -38,6 +38,8 @@ struct messages {
 	struct ring_buffer *ring;
 	struct waiting *waiting;
 	struct pool *pool; /* for one message at a time */
+	struct texts withheld; /* the keys of the findings that were doubtful */
+	struct pool *withheld_pool;
 	unsigned int batch;
 };
 
@@ -67,6 +69,13 @@ static bool is_doubtful(struct messages *messages, const struct finding_message 
 	       probe_sets_missed_since(messages->sets, doubtful_since(message));
 }
 
+static void note_withheld(struct messages *messages, const char *key)
+{
+	if (!texts_have(messages->withheld, key))
+		note("not reporting %s, as a call that was missed could explain it", key);
+	texts_add_once(messages->withheld_pool, &messages->withheld, key);
+}
+
 static void add_finding(struct messages *messages, struct finding *finding, __u64 key,
 			bool doubtful)
 {
@@ -76,8 +85,7 @@ static void add_finding(struct messages *messages, struct finding *finding, __u6
 		finding_log_add(&context->findings, messages->pool, finding, key);
 		return;
 	}
-	note("not reporting %s, as a call that was missed could explain it",
-	     finding_key(messages->pool, finding));
+	note_withheld(messages, finding_key(messages->pool, finding));
 	engine_lose(&context->engine, LOSS_FINDINGS, 1);
 	/* BPF is to send the next one like it, and not only count it. */
 	bpf_map_delete_elem(engine_map_fd(&context->engine, "repeats"), &key);
@@ -211,11 +219,13 @@ struct messages *messages_new(struct context *context, struct probe_sets *sets,
 				       .sets = sets,
 				       .watches = watches,
 				       .stuck = stuck,
-				       .pool = pool_new() };
+				       .pool = pool_new(),
+				       .withheld_pool = pool_new() };
 	messages->ring = ring_buffer__new(engine_map_fd(&context->engine, "messages"), take_message,
 					  messages, NULL);
 	if (messages->ring)
 		return messages;
+	pool_free(messages->withheld_pool);
 	pool_free(messages->pool);
 	free(messages);
 	return NULL;
@@ -226,6 +236,7 @@ void messages_free(struct messages *messages)
 	if (!messages)
 		return;
 	ring_buffer__free(messages->ring);
+	pool_free(messages->withheld_pool);
 	pool_free(messages->pool);
 	free(messages);
 }

@@ -7,6 +7,12 @@
 if [[ ${1-} == free-unseen ]]; then
 	sysctl -q kernel.ftrace_enabled=0 && hoarder free_in_bulk free_in_bulk && sysctl -q kernel.ftrace_enabled=1 && rmmod hoarder
 	exit
+elif [[ ${1-} == misuse-after-loss ]]; then
+	sysctl -q kernel.ftrace_enabled=0 && sleep 2 && sysctl -q kernel.ftrace_enabled=1 || exit
+	for _ in 1 2 3; do
+		hoarder queue_after_free && sleep 1 || exit
+	done
+	exit
 fi
 
 need
@@ -29,4 +35,9 @@ check "a module that never came is named" grep 'mistyped: no such module' "$work
 rdmalife trace -o "$trace" --heap-module hoarder --leaks -- "$0" free-unseen >"$work/text" 2>"$work/errors"
 check "so does a lost free" test $? = 3
 expect "which is counted, and is no leak" 'findings == [] and (summary | .losses.allocations > 0 and .live.allocation > 0)'
+
+must load_hoarder
+rdmalife trace -o "$trace" --heap-module hoarder -- "$0" misuse-after-loss >"$work/text" 2>"$work/errors"
+expect "each finding that a loss could explain is withheld, and counted" 'findings("use-after-free") == [] and summary.losses.findings >= 3'
+check "but is named only once" diff <(grep 'not reporting' "$work/errors" | sort) <(grep 'not reporting' "$work/errors" | sort -u)
 finish
