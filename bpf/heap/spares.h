@@ -27,46 +27,48 @@ enum turn {
 
 /*
  * A hook's programs get one context, which is on the stack, and so is no other call's meanwhile. A
- * call that has been dealt with has a mark: that address, with the turn of the last program that
- * ran in its lowest bits, and the CPU's epoch in its highest. The spare takes the mark away.
+ * call is known by the low 44 bits of that address, and by its hook. One that has been dealt with
+ * has a mark: the call, with the turn of the last program that ran in the lowest bits, and the
+ * CPU's epoch in the highest. The spare takes the mark away.
  *
  * An epoch ends whenever a CPU leaves a mark from another stack than the last time.
  */
 #define ONE_EPOCH (1ULL << 48)
 #define TURN_OF(mark) ((mark)&7)
-#define CONTEXT_OF(mark) ((mark) & (ONE_EPOCH - 8))
+#define CALL_OF(mark) ((mark) & (ONE_EPOCH - 8))
+#define CALL_AT(ctx, pair) CALL_OF(as_number(ctx) * NR_PAIRS + 8ULL * (pair))
 #define EPOCH_OF(mark) ((mark) & -ONE_EPOCH)
-#define PLACE_OF(context, n)                                                           \
-	(&heap.marks[n][bounded(ADDRESS_HASH(context) >> (64 - ((n) + 1) * MARK_BITS), \
-				1 << MARK_BITS)])
+#define PLACE_OF(call, n) \
+	(&heap.marks[n]   \
+		    [bounded(ADDRESS_HASH(call) >> (64 - ((n) + 1) * MARK_BITS), 1 << MARK_BITS)])
 
 #define LAST_MARK (heap.last_marks[bpf_get_smp_processor_id() % NR_MARKING_CPUS][0])
 
 /* A mark that was lost would have its call dealt with twice, so each has a second place. */
-static __always_inline void leave_mark(void *ctx, enum turn turn)
+static __always_inline void leave_mark(__u64 call, enum turn turn)
 {
-	__u64 context = CONTEXT_OF(as_number(ctx)), *place = PLACE_OF(context, 0), other = *place;
-	__u64 *last = &LAST_MARK, before = *last, mark = EPOCH_OF(before) + context + turn;
+	__u64 *place = PLACE_OF(call, 0), other = *place;
+	__u64 *last = &LAST_MARK, before = *last, mark = EPOCH_OF(before) + call + turn;
 
-	if (before - mark + LARGEST_STACK >= 2 * LARGEST_STACK)
+	if (before - mark + LARGEST_STACK * NR_PAIRS >= 2 * LARGEST_STACK * NR_PAIRS)
 		mark += ONE_EPOCH;
 	*last = mark;
-	if (other && CONTEXT_OF(other) != context)
-		*PLACE_OF(CONTEXT_OF(other), 1) = other;
+	if (other && CALL_OF(other) != call)
+		*PLACE_OF(CALL_OF(other), 1) = other;
 	if (__sync_val_compare_and_swap(place, other, mark) != other)
-		*PLACE_OF(context, 1) = mark;
+		*PLACE_OF(call, 1) = mark;
 }
 
 /*
- * Returns the context's mark, or 0. One of this turn or a later one is left from an earlier call,
+ * Returns the call's mark, or 0. One of this turn or a later one is left from an earlier call,
  * whose spare was skipped.
  */
-static __always_inline __u64 pass_mark_on(__u64 *place, __u64 context, enum turn turn)
+static __always_inline __u64 pass_mark_on(__u64 *place, __u64 call, enum turn turn)
 {
 	__u64 mark = *place;
 	bool is_ours = TURN_OF(mark) < turn;
 
-	if (CONTEXT_OF(mark) != context)
+	if (CALL_OF(mark) != call)
 		return 0;
 	__sync_val_compare_and_swap(
 		place, mark, is_ours && turn != TURN_spare ? mark - TURN_OF(mark) + turn : 0);
@@ -87,15 +89,15 @@ static __always_inline bool is_outdated(__u64 mark, void *ctx)
 
 static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 {
-	__u64 context = CONTEXT_OF(as_number(ctx));
-	__u64 mark = pass_mark_on(PLACE_OF(context, 0), context, turn) ?:
-			     pass_mark_on(PLACE_OF(context, 1), context, turn);
+	__u64 call = CALL_AT(ctx, pair);
+	__u64 mark = pass_mark_on(PLACE_OF(call, 0), call, turn) ?:
+			     pass_mark_on(PLACE_OF(call, 1), call, turn);
 
 	if ((mark && !is_outdated(mark, ctx)) || shared.phase < PHASE_TRACING)
 		return false;
 	__sync_fetch_and_add(&heap.rescued[pair], 1);
 	if (turn != TURN_spare)
-		leave_mark(ctx, turn);
+		leave_mark(call, turn);
 	return true;
 }
 
@@ -109,14 +111,14 @@ static __always_inline bool is_left_to(enum turn turn, void *ctx, __u32 pair)
 	}
 
 /* Defines the programs NAME and NAME_spare, which call on_NAME(). */
-#define PAIR(section, name)                  \
-	SEC(section)                         \
-	int name(__u64 *ctx)                 \
-	{                                    \
-		leave_mark(ctx, TURN_FIRST); \
-		on_##name(ctx);              \
-		return 0;                    \
-	}                                    \
+#define PAIR(section, name)                                        \
+	SEC(section)                                               \
+	int name(__u64 *ctx)                                       \
+	{                                                          \
+		leave_mark(CALL_AT(ctx, PAIR_##name), TURN_FIRST); \
+		on_##name(ctx);                                    \
+		return 0;                                          \
+	}                                                          \
 	STAND_IN(section, name, spare)
 
 #define RESERVES(section, name)           \
