@@ -39,7 +39,6 @@ struct messages {
 	struct waiting *waiting;
 	struct pool *pool; /* for one message at a time */
 	struct texts withheld; /* the keys of the findings that were doubtful */
-	struct pool *withheld_pool;
 	unsigned int batch;
 };
 
@@ -73,7 +72,7 @@ static void note_withheld(struct messages *messages, const char *key)
 {
 	if (!texts_have(messages->withheld, key))
 		note("not reporting %s, as a call that was missed could explain it", key);
-	texts_add_once(messages->withheld_pool, &messages->withheld, key);
+	texts_add_once(messages->context->pool, &messages->withheld, key);
 }
 
 static void add_finding(struct messages *messages, struct finding *finding, __u64 key,
@@ -219,13 +218,11 @@ struct messages *messages_new(struct context *context, struct probe_sets *sets,
 				       .sets = sets,
 				       .watches = watches,
 				       .stuck = stuck,
-				       .pool = pool_new(),
-				       .withheld_pool = pool_new() };
+				       .pool = pool_new() };
 	messages->ring = ring_buffer__new(engine_map_fd(&context->engine, "messages"), take_message,
 					  messages, NULL);
 	if (messages->ring)
 		return messages;
-	pool_free(messages->withheld_pool);
 	pool_free(messages->pool);
 	free(messages);
 	return NULL;
@@ -236,7 +233,6 @@ void messages_free(struct messages *messages)
 	if (!messages)
 		return;
 	ring_buffer__free(messages->ring);
-	pool_free(messages->withheld_pool);
 	pool_free(messages->pool);
 	free(messages);
 }

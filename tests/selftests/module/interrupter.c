@@ -16,7 +16,6 @@
 static struct hrtimer timer;
 static unsigned int interrupts;
 
-/* NOLINTNEXTLINE(misc-no-recursion): the depth is what is varied. */
 static noinline void allocate_and_free(unsigned int depth)
 {
 	if (depth)
